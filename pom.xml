@@ -12,6 +12,8 @@
   <modules>
     <module>proto</module>
     <module>core</module>
+    <module>streams</module>
+    <module>server</module>
   </modules>
 
   <properties>
