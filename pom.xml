@@ -24,7 +24,7 @@
     <!-- Later versions can leave a transaction hanging on a single node after kill -9. -->
     <kafka.version>4.2.2</kafka.version>
     <slf4j.version>2.0.20</slf4j.version>
-    <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -XepOpt:NullAway:AnnotatedPackages=io.gramline</errorprone.options>
+    <errorprone.options>-XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF -XepExcludedPaths:.*/target/generated-.* -XepOpt:NullAway:AnnotatedPackages=io.gramline</errorprone.options>
   </properties>
 
   <dependencyManagement>

@@ -1,0 +1,78 @@
+package io.gramline.core.codec;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.MessageLite;
+import com.google.protobuf.Parser;
+import com.google.protobuf.UnsafeByteOperations;
+import io.gramline.core.sample.InvalidInputException;
+import io.gramline.stored.v1.Sealed;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.function.Function;
+import java.util.zip.CRC32C;
+
+/** Gives stored bytes a kind, a version and a checksum. */
+public final class Envelope {
+    private Envelope() {}
+
+    public static byte[] seal(String kind, int version, MessageLite message) {
+        ByteString body = message.toByteString();
+        return Sealed.newBuilder()
+                .setKind(kind)
+                .setVersion(version)
+                .setChecksum(checksum(kind, version, body))
+                .setBody(body)
+                .build()
+                .toByteArray();
+    }
+
+    /** The message may share the array, so do not change it afterwards. */
+    public static <T> T open(String kind, int newestVersion, byte[] bytes, Parser<T> parser) {
+        try {
+            Sealed sealed = Sealed.parseFrom(withoutCopies(UnsafeByteOperations.unsafeWrap(bytes)));
+            if (sealed.getVersion() == 0
+                    || sealed.getChecksum() != checksum(sealed.getKind(), sealed.getVersion(), sealed.getBody())) {
+                throw new StoredFormatException("the stored " + kind + " is damaged: its checksum does not match");
+            }
+            if (!sealed.getKind().equals(kind)) {
+                throw new StoredFormatException(
+                        "expected a stored " + kind + ", but found " + InvalidInputException.quote(sealed.getKind()));
+            }
+            if (Integer.compareUnsigned(sealed.getVersion(), newestVersion) > 0) {
+                throw new StoredFormatException(
+                        "the stored " + kind + " has format version " + Integer.toUnsignedString(sealed.getVersion())
+                                + ", and this Gramline reads up to " + newestVersion + "; upgrade Gramline");
+            }
+            return parser.parseFrom(withoutCopies(sealed.getBody()));
+        } catch (IOException unreadable) {
+            throw new StoredFormatException("the stored " + kind + " is damaged, or is not Gramline's", unreadable);
+        }
+    }
+
+    /** Also builds a value from the message; one whose parts do not fit together counts as damaged. */
+    static <M, T> T open(String kind, int newestVersion, byte[] bytes, Parser<M> parser, Function<M, T> build) {
+        M message = open(kind, newestVersion, bytes, parser);
+        try {
+            return build.apply(message);
+        } catch (IllegalArgumentException | IndexOutOfBoundsException | java.nio.BufferUnderflowException misfit) {
+            throw new StoredFormatException(
+                    "the stored " + kind + " is damaged: its parts do not fit together", misfit);
+        }
+    }
+
+    private static CodedInputStream withoutCopies(ByteString bytes) {
+        CodedInputStream input = bytes.newCodedInput();
+        input.enableAliasing(true);
+        return input;
+    }
+
+    private static int checksum(String kind, int version, ByteString body) {
+        CRC32C crc = new CRC32C();
+        crc.update(kind.getBytes(StandardCharsets.UTF_8));
+        crc.update(ByteBuffer.allocate(Integer.BYTES).putInt(version).array());
+        crc.update(body.asReadOnlyByteBuffer());
+        return (int) crc.getValue();
+    }
+}

@@ -1,0 +1,3 @@
+package io.gramline.core.sample;
+
+public record Sample(Row row, Label label) {}

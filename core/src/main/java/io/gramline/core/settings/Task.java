@@ -1,0 +1,6 @@
+package io.gramline.core.settings;
+
+public enum Task {
+    REGRESSION,
+    CLASSIFICATION
+}

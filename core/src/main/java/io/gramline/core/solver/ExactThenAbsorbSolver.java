@@ -1,0 +1,85 @@
+package io.gramline.core.solver;
+
+import io.gramline.core.linalg.SymmetricMatrix;
+
+/**
+ * The {@code absorb} policy on raw numbers. {@link AbsorbSolver} raises a lambda that is tiny beside the kernel's
+ * values, so the guarded inverse does the work for as long as every sample fits the budget.
+ */
+final class ExactThenAbsorbSolver implements Solver {
+    private final SolverSettings settings;
+    private Solver current;
+
+    ExactThenAbsorbSolver(SolverSettings settings, Solver current) {
+        this.settings = settings;
+        this.current = current;
+    }
+
+    @Override
+    public void learn(Block block) {
+        current = solverFor(block);
+        current.learn(block);
+    }
+
+    @Override
+    public Expansion preview(Block block) {
+        return solverFor(block).preview(block);
+    }
+
+    private Solver solverFor(Block block) {
+        if (!(current instanceof InverseSolver exact) || exact.support.size() + block.size() <= settings.budget()) {
+            return current;
+        }
+        Support held = exact.support;
+        int outputs = exact.targets.rows();
+        Solver absorbing = new AbsorbSolver(settings, held.points().columns(), outputs);
+        Block replay = new Block();
+        for (int start = 0; start < held.size(); start += settings.blockSize()) {
+            replay.reset(held.sources().subList(start, Math.min(held.size(), start + settings.blockSize())), outputs);
+            replay.inputs.reshape(replay.size(), held.points().columns());
+            for (int row = 0; row < replay.size(); row++) {
+                replay.inputs.setRow(row, held.points(), start + row);
+                for (int output = 0; output < outputs; output++) {
+                    replay.labels.set(row, output, exact.targets.get(output, start + row));
+                }
+            }
+            absorbing.learn(replay);
+        }
+        return absorbing;
+    }
+
+    @Override
+    public SymmetricMatrix precision() {
+        return current.precision();
+    }
+
+    @Override
+    public Support support() {
+        return current.support();
+    }
+
+    @Override
+    public void widen(int outputs) {
+        current.widen(outputs);
+    }
+
+    @Override
+    public long refactorisations() {
+        return current.refactorisations();
+    }
+
+    @Override
+    public long heapBytes() {
+        return current.heapBytes();
+    }
+
+    @Override
+    public Solver copy() {
+        return new ExactThenAbsorbSolver(settings, current.copy());
+    }
+
+    @Override
+    public SolverState state() {
+        return current.state();
+    }
+}
