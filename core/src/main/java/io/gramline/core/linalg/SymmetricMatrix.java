@@ -127,8 +127,8 @@ public final class SymmetricMatrix {
 
     /** {@code out = this b}. */
     public Matrix multiply(Matrix b, Matrix out) {
-        int width = b.columns();
-        out.zero(size, width);
+        int columns = b.columns();
+        out.zero(size, columns);
         for (int start = 0; start < size; start += PANEL) {
             Matrix panel = panels.get(start / PANEL);
             CHOSEN.multiplyAdd(
@@ -145,7 +145,7 @@ public final class SymmetricMatrix {
                     start * out.stride,
                     out.stride,
                     panel.rows(),
-                    width,
+                    columns,
                     panel.columns());
             CHOSEN.multiplyAdd(
                     1,
@@ -161,7 +161,7 @@ public final class SymmetricMatrix {
                     0,
                     out.stride,
                     start,
-                    width,
+                    columns,
                     panel.rows());
         }
         return out;
