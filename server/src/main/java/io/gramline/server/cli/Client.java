@@ -1,0 +1,105 @@
+package io.gramline.server.cli;
+
+import io.gramline.v1.GetModelRequest;
+import io.gramline.v1.LearningServiceGrpc;
+import io.gramline.v1.ListKeysRequest;
+import io.gramline.v1.ListKeysResponse;
+import io.gramline.v1.ModelInfo;
+import io.gramline.v1.ModelServiceGrpc;
+import io.gramline.v1.PredictionServiceGrpc;
+import io.grpc.Channel;
+import io.grpc.Grpc;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+
+/** A connection to a server. */
+final class Client implements AutoCloseable {
+    static final int PAGE_SIZE = 1_000;
+
+    /** For calls whose work does not grow with the data. */
+    private static final Duration DEADLINE = Duration.ofMinutes(2);
+
+    private final ManagedChannel channel;
+
+    Client(String address) {
+        channel = Grpc.newChannelBuilder("dns:///" + address, InsecureChannelCredentials.create())
+                .maxInboundMessageSize(Integer.MAX_VALUE)
+                .build();
+    }
+
+    /** For the calls that take as long as they take. */
+    Channel channel() {
+        return channel;
+    }
+
+    PredictionServiceGrpc.PredictionServiceBlockingStub predictions() {
+        return PredictionServiceGrpc.newBlockingStub(channel).withDeadlineAfter(DEADLINE);
+    }
+
+    LearningServiceGrpc.LearningServiceBlockingStub learning() {
+        return LearningServiceGrpc.newBlockingStub(channel);
+    }
+
+    ModelServiceGrpc.ModelServiceBlockingStub models() {
+        return ModelServiceGrpc.newBlockingStub(channel).withDeadlineAfter(DEADLINE);
+    }
+
+    ModelInfo model(String model, String key) {
+        return models().getModel(
+                        GetModelRequest.newBuilder().setModel(model).setKey(key).build());
+    }
+
+    /** The model, with the features of one of its keys if it has seen none without a key. */
+    ModelInfo withFeatures(ModelInfo model) {
+        if (model.getFeaturesCount() > 0 || model.getKeys() == 0) {
+            return model;
+        }
+        ListKeysResponse first = models().listKeys(ListKeysRequest.newBuilder()
+                .setModel(model.getModel())
+                .setPageSize(1)
+                .build());
+        return first.getKeysCount() == 0
+                ? model
+                : model(model.getModel(), first.getKeys(0).getKey());
+    }
+
+    void forEachKey(String model, Consumer<ModelInfo> action) {
+        ListKeysRequest.Builder request =
+                ListKeysRequest.newBuilder().setModel(model).setPageSize(PAGE_SIZE);
+        do {
+            ListKeysResponse page = models().listKeys(request.build());
+            page.getKeysList().forEach(action);
+            request.setPageToken(page.getNextPageToken());
+        } while (!request.getPageToken().isEmpty());
+    }
+
+    static <T> T await(Future<T> call) throws InterruptedException {
+        try {
+            return call.get();
+        } catch (ExecutionException e) {
+            throw Status.fromThrowable(e).asRuntimeException();
+        }
+    }
+
+    static boolean is(StatusRuntimeException refusal, Status.Code code) {
+        return refusal.getStatus().getCode() == code;
+    }
+
+    static String describe(StatusRuntimeException refusal) {
+        Status status = refusal.getStatus();
+        return Objects.requireNonNullElse(
+                status.getDescription(), status.getCode().name());
+    }
+
+    @Override
+    public void close() {
+        channel.shutdownNow();
+    }
+}

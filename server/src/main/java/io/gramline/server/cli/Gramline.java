@@ -1,0 +1,111 @@
+package io.gramline.server.cli;
+
+import io.gramline.core.sample.InvalidInputException;
+import io.gramline.server.Release;
+import io.gramline.server.StartupException;
+import io.gramline.server.table.TableException;
+import io.grpc.StatusRuntimeException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point. It exits with 0 on success, 2 on a wrong call and 1 on any other failure. */
+@Command(
+        name = "gramline",
+        description = "Learns from a stream of samples, and predicts from what it has learnt so far.",
+        versionProvider = Gramline.Version.class,
+        subcommands = {
+            FeedCommand.class,
+            PredictCommand.class,
+            EvaluateCommand.class,
+            ExplainCommand.class,
+            CompareCommand.class,
+            ModelsCommand.class,
+            DeadLettersCommand.class
+        },
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  gramline demo",
+            "  gramline evaluate sales.csv --target units",
+            "  gramline serve",
+            "  gramline feed sales.csv --model demand --target units",
+            "  gramline predict tomorrow.csv --model demand --interval 0.9"
+        })
+public final class Gramline {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
+    public static void main(String[] args) throws ReflectiveOperationException {
+        System.exit(run(StandardStreams.output(), StandardStreams.error(), args));
+    }
+
+    static int run(PrintWriter out, PrintWriter err, String... args) {
+        return new CommandLine(new Gramline())
+                .setOut(out)
+                .setErr(err)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setUsageHelpWidth(100)
+                .setUsageHelpLongOptionsMaxWidth(26)
+                .setParameterExceptionHandler(Gramline::wrongCall)
+                .setExecutionExceptionHandler(Gramline::failure)
+                .execute(args);
+    }
+
+    private static int wrongCall(ParameterException wrong, String[] args) {
+        CommandLine command = wrong.getCommandLine();
+        if (command.getSubcommands().isEmpty() || wrong instanceof UnmatchedArgumentException) {
+            Terminal.note(command.getErr(), Objects.toString(wrong.getMessage()));
+            UnmatchedArgumentException.printSuggestions(wrong, command.getErr());
+            command.getErr().println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        } else {
+            command.usage(command.getErr());
+        }
+        return ExitCode.USAGE;
+    }
+
+    private static int failure(Exception failure, CommandLine command, ParseResult parsed) throws Exception {
+        if (failure instanceof StandardStreams.ReaderGone) {
+            return ExitCode.SOFTWARE;
+        }
+        String message;
+        if (failure instanceof StatusRuntimeException refusal) {
+            message = Client.describe(refusal);
+        } else if (failure instanceof CommandException
+                || failure instanceof TableException
+                || failure instanceof InvalidInputException
+                || failure instanceof StartupException
+                || failure instanceof UncheckedIOException) {
+            message = Objects.toString(failure.getMessage());
+        } else {
+            throw failure;
+        }
+        Terminal.note(command.getErr(), message);
+        return ExitCode.SOFTWARE;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"gramline " + Release.version()};
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package io.gramline.server.cli;
+
+import com.google.common.io.CountingInputStream;
+import io.gramline.server.table.ColumnChoices;
+import io.gramline.server.table.Layout;
+import io.gramline.server.table.RowReader;
+import io.gramline.server.table.Table;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The open file of a command: its rows, how far they have been read, and those that were rejected. */
+final class Input implements AutoCloseable {
+    private static final int REJECTIONS_NAMED = 100;
+
+    private final PrintWriter err;
+    private final CountingInputStream bytes;
+    private final long size;
+    private final Table table;
+    private long rejected;
+
+    Input(FileOptions file, PrintWriter err) {
+        this.err = err;
+        try {
+            size = !isStandard(file.path) && Files.isRegularFile(file.path) ? Files.size(file.path) : -1;
+            bytes = new CountingInputStream(open(file.path));
+            table = Table.open(bytes, file.reading());
+        } catch (IOException e) {
+            throw CommandException.cannot("read " + file.path, e);
+        }
+    }
+
+    static boolean isStandard(Path path) {
+        return path.toString().equals("-");
+    }
+
+    static InputStream open(Path path) throws IOException {
+        return isStandard(path) ? System.in : Files.newInputStream(path);
+    }
+
+    RowReader forLearning(Layout known, ColumnChoices choices) {
+        RowReader rows = RowReader.forLearning(table, known, choices, this::note);
+        note(rows.layout().describe());
+        return rows;
+    }
+
+    RowReader forPredicting(Layout known, ColumnChoices choices) {
+        return RowReader.forPredicting(table, known, choices, this::note);
+    }
+
+    private void note(String message) {
+        Terminal.note(err, message);
+    }
+
+    Progress progress(String task) {
+        return new Progress(err, task, size);
+    }
+
+    long bytesRead() {
+        return bytes.getCount();
+    }
+
+    void reject(long line, String reason) {
+        if (++rejected <= REJECTIONS_NAMED) {
+            note("line " + line + " is rejected: " + reason);
+        } else if (rejected == REJECTIONS_NAMED + 1) {
+            note("further rejected lines are only counted");
+        }
+    }
+
+    long rejected() {
+        return rejected;
+    }
+
+    /** Ends the command in failure if rows were rejected and none was used. */
+    void requireAnyUsed(long used) {
+        if (used == 0 && rejected > 0) {
+            throw new CommandException("every row was rejected");
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        bytes.close();
+    }
+}

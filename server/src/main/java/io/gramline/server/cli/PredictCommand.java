@@ -1,0 +1,145 @@
+package io.gramline.server.cli;
+
+import io.gramline.server.table.FileRow;
+import io.gramline.server.table.PredictionWriter;
+import io.gramline.server.table.RowReader;
+import io.gramline.v1.ModelInfo;
+import io.gramline.v1.PredictRequest;
+import io.gramline.v1.Prediction;
+import io.gramline.v1.Row;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "predict",
+        description = "Print CSV with a prediction for each row of a file.",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        footer = "%nA rejected row gets empty cells, so the output stays in step with the input.")
+final class PredictCommand extends ModelQuery {
+    @Option(
+            names = "--interval",
+            paramLabel = "LEVEL",
+            arity = "0..1",
+            fallbackValue = "0.9",
+            description =
+                    "Add the standard deviation, and the interval that holds this share of labels (0.9 if none is given).")
+    @Nullable
+    Double interval;
+
+    @Option(names = "--probabilities", description = "Add the probability of every class.")
+    boolean probabilities;
+
+    private long answered;
+
+    /** A row on its way from the file to the output. */
+    private static final class Question {
+        private final long line;
+        private Row row = Row.getDefaultInstance();
+        private @Nullable Prediction answer;
+        private String refusal = "";
+
+        Question(long line) {
+            this.line = line;
+        }
+    }
+
+    @Override
+    void ask(Client client, ModelInfo info, Input input, RowReader rows) throws Exception {
+        require(
+                interval == null || (interval > 0 && interval < 1),
+                "--interval takes a share between 0 and 1, such as 0.9");
+        require(!probabilities || rows.layout().isClassification(), "--probabilities needs a classifier");
+        require(
+                interval == null || !rows.layout().isClassification(),
+                "a classifier has no --interval; try --probabilities");
+        try (PredictionWriter output = new PredictionWriter(out(), rows.layout().targets(), classes(client, info));
+                Progress progress = input.progress("Predicting")) {
+            for (List<Question> batch = nextBatch(client, rows); !batch.isEmpty(); batch = nextBatch(client, rows)) {
+                progress.erase();
+                for (Question question : batch) {
+                    if (question.answer == null) {
+                        input.reject(question.line, question.refusal);
+                    }
+                    output.write(question.answer);
+                }
+                output.flush();
+                progress.reached(input.bytesRead());
+            }
+        }
+        input.requireAnyUsed(answered);
+        if (input.rejected() > 0) {
+            Terminal.note(err(), "no prediction for " + Terminal.count(input.rejected(), "row"));
+        }
+    }
+
+    private List<String> classes(Client client, ModelInfo info) {
+        Set<String> classes = new TreeSet<>();
+        if (probabilities) {
+            classes.addAll(info.getClassesList());
+            client.forEachKey(model, keyed -> classes.addAll(keyed.getClassesList()));
+        }
+        return List.copyOf(classes);
+    }
+
+    private List<Question> nextBatch(Client client, RowReader rows) {
+        List<Question> batch = new ArrayList<>();
+        Map<String, List<Question>> byKey = new LinkedHashMap<>();
+        for (int bytes = 0; batch.size() < Sender.BATCH_ROWS && bytes < Sender.BATCH_BYTES; ) {
+            FileRow row = rows.next();
+            if (row == null) {
+                break;
+            }
+            Question question = new Question(row.line());
+            batch.add(question);
+            if (row instanceof FileRow.Usable usable) {
+                question.row = toMessage(usable);
+                bytes += question.row.getSerializedSize();
+                byKey.computeIfAbsent(keyOf(usable), unused -> new ArrayList<>())
+                        .add(question);
+            } else if (row instanceof FileRow.Rejected rejected) {
+                question.refusal = rejected.reason();
+            }
+        }
+        byKey.forEach((rowKey, questions) -> answer(client, rowKey, questions));
+        return batch;
+    }
+
+    private void answer(Client client, String rowKey, List<Question> questions) {
+        PredictRequest.Builder request =
+                PredictRequest.newBuilder().setModel(model).setKey(rowKey);
+        if (interval != null) {
+            request.setInterval(interval);
+        }
+        questions.forEach(question -> request.addRows(question.row));
+        try {
+            List<Prediction> answers =
+                    client.predictions().predict(request.build()).getPredictionsList();
+            for (int i = 0; i < answers.size(); i++) {
+                questions.get(i).answer = answers.get(i);
+            }
+            answered += answers.size();
+        } catch (StatusRuntimeException e) {
+            boolean badRow = Client.is(e, Status.Code.INVALID_ARGUMENT);
+            boolean badKey = Client.is(e, Status.Code.NOT_FOUND) && !rowKey.equals(key);
+            if (badRow && questions.size() > 1) {
+                // One bad row fails its whole call, so halve the call until it stands alone.
+                answer(client, rowKey, questions.subList(0, questions.size() / 2));
+                answer(client, rowKey, questions.subList(questions.size() / 2, questions.size()));
+            } else if (badRow || badKey) {
+                questions.forEach(question -> question.refusal = Client.describe(e));
+            } else {
+                throw e;
+            }
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package io.gramline.server.table;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.CodingErrorAction;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A file as named columns of text. It holds the first rows, on which decisions are made, and streams the rest. */
+public final class Table {
+    static final int MOST_COLUMNS = 16_384;
+
+    private static final int HEAD_ROWS = 1_000;
+    private static final int START_CHARS = 1 << 20;
+    private static final Pattern JSON_ARRAY = Pattern.compile("\\s*\\[\\s*\\{");
+
+    private final LineSource lines;
+    private final ReadOptions options;
+    private final List<Line> head = new ArrayList<>();
+    private final Iterator<Line> unread;
+
+    private Table(LineSource lines, ReadOptions options) {
+        this.lines = lines;
+        this.options = options;
+        for (Line line = lines.next(); line != null; line = head.size() < HEAD_ROWS ? lines.next() : null) {
+            head.add(line);
+        }
+        unread = head.iterator();
+        if (!head.isEmpty() && head.stream().allMatch(line -> line.fault() != null)) {
+            throw new TableException("no row can be read; line " + head.get(0).number() + ": "
+                    + head.get(0).fault());
+        }
+        checkNames();
+    }
+
+    /** Reads the first rows. The caller closes the stream. */
+    public static Table open(InputStream bytes, ReadOptions options) throws IOException {
+        BufferedReader text = new BufferedReader(new InputStreamReader(
+                bytes,
+                options.encoding()
+                        .newDecoder()
+                        .onMalformedInput(CodingErrorAction.REPLACE)
+                        .onUnmappableCharacter(CodingErrorAction.REPLACE)
+                        .replaceWith(String.valueOf(Cells.UNDECODABLE))));
+        text.mark(1);
+        if (text.read() != '\uFEFF') {
+            text.reset();
+        }
+        String start = peek(text);
+        String first = start.lines()
+                .filter(line -> !JsonLines.isFiller(line))
+                .findFirst()
+                .orElse("");
+        if (start.startsWith("PK\3\4")) {
+            throw new TableException("the file is a workbook or a zip archive; save it as CSV");
+        }
+        if (first.indexOf(0) >= 0) {
+            throw Cells.wrongEncoding("line 1");
+        }
+        if (JSON_ARRAY.matcher(start).lookingAt()) {
+            throw new TableException("the file is one JSON array; write one object a line, as jq -c '.[]' does");
+        }
+        if (first.stripLeading().startsWith("{")) {
+            return new Table(new JsonLines(text), options);
+        }
+        char separator = options.separator() == null ? Separator.find(start) : options.separator();
+        if (Separator.HINT.matcher(start).lookingAt()) {
+            // The line end stays, so that lines keep their numbers.
+            text.skip(first.length());
+        }
+        return new Table(new DelimitedLines(text, separator, options.headerLine()), options);
+    }
+
+    private static String peek(BufferedReader text) throws IOException {
+        text.mark(START_CHARS + 1);
+        StringBuilder start = new StringBuilder();
+        for (int ends = 0; ends < DelimitedLines.TOP_LINES && start.length() < START_CHARS; ) {
+            int next = text.read();
+            if (next < 0) {
+                break;
+            }
+            start.append((char) next);
+            ends += next == '\n' ? 1 : 0;
+        }
+        text.reset();
+        return start.toString();
+    }
+
+    private void checkNames() {
+        Map<String, Integer> places = new HashMap<>();
+        for (int column = 0; column < columns().size(); column++) {
+            String name = columns().get(column);
+            Integer earlier = name.isEmpty() ? null : places.put(name, column);
+            if (earlier != null) {
+                throw new TableException("columns " + (earlier + 1) + " and " + (column + 1) + " are both named "
+                        + Cells.quote(name) + "; rename one, or say with --header-line which line has the names");
+            }
+        }
+    }
+
+    ReadOptions options() {
+        return options;
+    }
+
+    List<String> columns() {
+        return lines.columns();
+    }
+
+    int lastColumn() {
+        return lines.lastColumn();
+    }
+
+    boolean favoursDecimalComma() {
+        return lines.favoursDecimalComma();
+    }
+
+    boolean isEmpty() {
+        return head.isEmpty();
+    }
+
+    /** Returns the cells that a column has in the first rows, without the missing ones. */
+    List<Cell> sample(int column) {
+        return head.stream()
+                .filter(line -> line.fault() == null && !Cells.isMissing(line.cell(column)))
+                .map(line -> new Cell(line.number(), line.cell(column)))
+                .toList();
+    }
+
+    /** Returns null at the end. */
+    @Nullable
+    Line next() {
+        return unread.hasNext() ? unread.next() : lines.next();
+    }
+
+    record Cell(long line, String text) {}
+}
