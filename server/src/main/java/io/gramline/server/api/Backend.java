@@ -1,0 +1,77 @@
+package io.gramline.server.api;
+
+import io.gramline.streams.RefusedException;
+import io.gramline.streams.client.CommandSender;
+import io.gramline.streams.client.DeadLetters;
+import io.gramline.streams.client.ModelTransfer;
+import io.gramline.streams.client.SampleWriter;
+import io.gramline.streams.snapshot.Catalog;
+import io.gramline.streams.snapshot.SnapshotReader;
+import io.gramline.streams.topic.KafkaClients;
+import io.gramline.streams.topic.Layout;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.utils.ThreadUtils;
+
+/** The Kafka clients and the threads that the operations share. */
+public final class Backend implements AutoCloseable {
+    private static final int BLOCKING_THREADS = 16;
+    private static final int WAITING_CALLS = 1024;
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(5);
+
+    final Layout layout;
+    final SnapshotReader snapshots;
+    final CommandSender commands;
+    final DeadLetters deadLetters;
+    final ModelTransfer transfer;
+    final SampleWriter samples;
+    final WriteQueue writes = new WriteQueue();
+    /** For the calls that wait on Kafka or the learners. */
+    final ExecutorService blocking = pool("gramline-calls-%d", BLOCKING_THREADS);
+
+    private final Producer<byte[], byte[]> producer;
+
+    public Backend(KafkaClients clients, Admin admin, Layout layout, SnapshotReader snapshots) {
+        this.layout = layout;
+        this.snapshots = snapshots;
+        producer = clients.producer();
+        samples = new SampleWriter(producer, layout);
+        commands = new CommandSender(producer, admin, layout, snapshots.waits());
+        deadLetters = new DeadLetters(clients, layout);
+        transfer = new ModelTransfer(clients, layout, commands);
+    }
+
+    /** Daemon threads behind a bounded queue. */
+    public static ExecutorService pool(String name, int threads) {
+        return new ThreadPoolExecutor(
+                threads,
+                threads,
+                0,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(WAITING_CALLS),
+                ThreadUtils.createThreadFactory(name, true));
+    }
+
+    public boolean isReady() {
+        return snapshots.loaded().isDone() && !snapshots.loaded().isCompletedExceptionally();
+    }
+
+    Catalog catalog() {
+        if (!isReady()) {
+            throw new RefusedException(RefusedException.Code.UNAVAILABLE, "the server is still loading its models");
+        }
+        return snapshots.catalog();
+    }
+
+    @Override
+    public void close() {
+        blocking.shutdownNow();
+        writes.close(CLOSE_TIMEOUT);
+        producer.close(CLOSE_TIMEOUT);
+    }
+}

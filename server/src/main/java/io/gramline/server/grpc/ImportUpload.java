@@ -1,0 +1,59 @@
+package io.gramline.server.grpc;
+
+import io.gramline.server.api.ModelApi;
+import io.gramline.server.api.Statuses;
+import io.gramline.v1.ImportModelRequest;
+import io.gramline.v1.ModelInfo;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.StreamObserver;
+import java.io.IOException;
+import java.nio.channels.Channels;
+
+/** Receives an export file whole, and then imports it. */
+final class ImportUpload implements StreamObserver<ImportModelRequest> {
+    private final ModelApi api;
+    private final Spool spool;
+    private final StreamObserver<ModelInfo> responses;
+    private String model = "";
+    private boolean ended;
+
+    ImportUpload(ModelApi api, Spool spool, StreamObserver<ModelInfo> responses) {
+        this.api = api;
+        this.spool = spool;
+        this.responses = responses;
+        // An import that has begun is finished, whether or not its caller waits.
+        ((ServerCallStreamObserver<ModelInfo>) responses).setOnCancelHandler(() -> {});
+    }
+
+    @Override
+    public void onNext(ImportModelRequest request) {
+        if (ended) {
+            return;
+        }
+        if (model.isEmpty()) {
+            model = request.getModel();
+        }
+        try {
+            request.getData().writeTo(Channels.newOutputStream(spool.channel));
+        } catch (IOException e) {
+            onError(e);
+            responses.onError(Statuses.of(e));
+        }
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+        if (!ended) {
+            ended = true;
+            spool.delete();
+        }
+    }
+
+    @Override
+    public void onCompleted() {
+        if (!ended) {
+            ended = true;
+            Calls.send(responses, api.importModel(model, spool.path).whenComplete((info, failure) -> spool.delete()));
+        }
+    }
+}

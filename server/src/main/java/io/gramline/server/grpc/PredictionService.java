@@ -1,0 +1,54 @@
+package io.gramline.server.grpc;
+
+import io.gramline.server.api.PredictionApi;
+import io.gramline.server.api.Statuses;
+import io.gramline.v1.CompareRequest;
+import io.gramline.v1.CompareResponse;
+import io.gramline.v1.ExplainRequest;
+import io.gramline.v1.ExplainResponse;
+import io.gramline.v1.PredictRequest;
+import io.gramline.v1.PredictResponse;
+import io.gramline.v1.PredictionServiceGrpc;
+import io.grpc.stub.StreamObserver;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.UnaryOperator;
+
+/** A small prediction takes less time than a change of thread, so it runs on the transport's. */
+final class PredictionService extends PredictionServiceGrpc.PredictionServiceImplBase {
+    private static final int FEW_ROWS = 64;
+    private static final Executor HERE = Runnable::run;
+
+    private final PredictionApi api;
+    private final Executor workers;
+
+    PredictionService(PredictionApi api, Executor workers) {
+        this.api = api;
+        this.workers = workers;
+    }
+
+    @Override
+    public void predict(PredictRequest request, StreamObserver<PredictResponse> responses) {
+        Calls.answer(responses, predict(request));
+    }
+
+    @Override
+    public StreamObserver<PredictRequest> streamPredict(StreamObserver<PredictResponse> responses) {
+        return OrderedStream.serve(responses, this::predict, UnaryOperator.identity());
+    }
+
+    private CompletableFuture<PredictResponse> predict(PredictRequest request) {
+        boolean small = request.getRowsCount() <= FEW_ROWS && !request.hasInterval();
+        return Statuses.callOn(small ? HERE : workers, () -> api.predict(request));
+    }
+
+    @Override
+    public void explain(ExplainRequest request, StreamObserver<ExplainResponse> responses) {
+        Calls.answer(responses, Statuses.callOn(workers, () -> api.explain(request)));
+    }
+
+    @Override
+    public void compare(CompareRequest request, StreamObserver<CompareResponse> responses) {
+        Calls.answer(responses, Statuses.callOn(workers, () -> api.compare(request)));
+    }
+}

@@ -1,0 +1,208 @@
+package io.gramline.streams.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.util.JsonFormat;
+import com.google.protobuf.util.Timestamps;
+import io.gramline.streams.routing.SampleRecords;
+import io.gramline.streams.topic.DeadLetterHeaders;
+import io.gramline.streams.topic.Format;
+import io.gramline.streams.topic.KafkaClients;
+import io.gramline.streams.topic.Layout;
+import io.gramline.streams.topic.Receipt;
+import io.gramline.streams.topic.Topics;
+import io.gramline.streams.v1.Replayed;
+import io.gramline.streams.v1.Routed;
+import io.gramline.streams.v1.Source;
+import io.gramline.v1.DeadLetter;
+import io.gramline.v1.ListDeadLettersResponse;
+import io.gramline.v1.ReplayDeadLettersResponse;
+import io.gramline.v1.Sample;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/**
+ * Lists and replays dead letters. For each model, and for all together, the replays topic holds the offset before
+ * which they have been replayed. It moves in the transaction that sends them, so none is sent twice.
+ */
+public final class DeadLetters {
+    /** Keeps a page under the 4 MiB that gRPC clients take by default. */
+    private static final int PAGE_BYTES = 2 << 20;
+
+    private static final int LETTERS_PER_TRANSACTION = 10_000;
+    private static final int BYTES_PER_TRANSACTION = 16 << 20;
+
+    private final KafkaClients clients;
+    private final Layout layout;
+    private final Topics topics;
+
+    public DeadLetters(KafkaClients clients, Layout layout) {
+        this.clients = clients;
+        this.layout = layout;
+        topics = layout.topics();
+    }
+
+    /** The next page's token is the offset that it starts from. */
+    public ListDeadLettersResponse list(String model, long from, int most) {
+        ListDeadLettersResponse.Builder page = ListDeadLettersResponse.newBuilder();
+        Batch batch = new Batch(most, PAGE_BYTES);
+        scan(model, from, letter -> {
+            if (batch.isFull()) {
+                page.setNextPageToken(Long.toString(letter.getOffset()));
+                return false;
+            }
+            DeadLetter.Builder decoded = letter.toBuilder();
+            sample(letter).ifPresent(decoded::setSample);
+            batch.add(decoded.build());
+            return true;
+        });
+        return page.addAllDeadLetters(batch.letters).build();
+    }
+
+    public synchronized ReplayDeadLettersResponse replay(String model) {
+        Receipt receipt = new Receipt();
+        try (Producer<byte[], byte[]> producer = clients.transactionalProducer(topics.replays())) {
+            producer.initTransactions();
+            Batch batch = new Batch(LETTERS_PER_TRANSACTION, BYTES_PER_TRANSACTION);
+            scan(model, 0, letter -> {
+                batch.add(letter);
+                if (batch.isFull()) {
+                    resend(producer, model, batch, receipt);
+                }
+                return true;
+            });
+            resend(producer, model, batch, receipt);
+            return ReplayDeadLettersResponse.newBuilder()
+                    .setReplayed(batch.resent)
+                    .setReceipt(receipt.encode())
+                    .build();
+        }
+    }
+
+    private static final class Batch {
+        final List<DeadLetter> letters = new ArrayList<>();
+        long resent;
+        private final int mostLetters;
+        private final int mostBytes;
+        private int bytes;
+
+        Batch(int mostLetters, int mostBytes) {
+            this.mostLetters = mostLetters;
+            this.mostBytes = mostBytes;
+        }
+
+        void add(DeadLetter letter) {
+            letters.add(letter);
+            bytes += letter.getSerializedSize();
+        }
+
+        boolean isFull() {
+            return letters.size() >= mostLetters || bytes >= mostBytes;
+        }
+
+        void clear() {
+            letters.clear();
+            bytes = 0;
+        }
+    }
+
+    private void resend(Producer<byte[], byte[]> producer, String model, Batch batch, Receipt receipt) {
+        if (batch.letters.isEmpty()) {
+            return;
+        }
+        producer.beginTransaction();
+        for (DeadLetter letter : batch.letters) {
+            if (letter.getTruncated()) {
+                continue;
+            }
+            batch.resent++;
+            Routed.Builder routed = route(letter);
+            byte[] key = Layout.recordKey(routed.getModel(), routed.getKey());
+            String topic = routed.getSource() == Source.SOURCE_JSON ? topics.samplesJson() : topics.samples();
+            var unused = producer.send(
+                    new ProducerRecord<>(topic, key, letter.getValue().toByteArray()), (where, failure) -> {
+                        if (failure == null) {
+                            receipt.add(
+                                    layout.destination(key), layout.position(topic, where.partition(), where.offset()));
+                        }
+                    });
+        }
+        long before = batch.letters.get(batch.letters.size() - 1).getOffset() + 1;
+        byte[] mark =
+                Format.REPLAYED.write(Replayed.newBuilder().setBefore(before).build());
+        var unused = producer.send(
+                new ProducerRecord<>(topics.replays(), 0, markKey(model).getBytes(UTF_8), mark));
+        producer.commitTransaction();
+        batch.clear();
+    }
+
+    /** Visits the dead letters that exist now and have not been replayed, while the visitor returns true. */
+    private void scan(String model, long from, Predicate<DeadLetter> visitor) {
+        Map<String, Long> marks = marks();
+        long start = Math.max(from, Math.max(mark(marks, ""), mark(marks, model)));
+        try (TopicScan scan = new TopicScan(clients.consumer(), topics.deadLetters())) {
+            scan.read(start, scan.end(), record -> {
+                DeadLetter letter = toLetter(record);
+                boolean wanted = (model.isEmpty() || model.equals(letter.getModel()))
+                        && letter.getOffset() >= mark(marks, letter.getModel());
+                return !wanted || visitor.test(letter);
+            });
+        }
+    }
+
+    private Map<String, Long> marks() {
+        Map<String, Long> marks = new HashMap<>();
+        try (TopicScan scan = new TopicScan(clients.consumer(), topics.replays())) {
+            scan.read(0, scan.end(), record -> {
+                marks.put(record.key(), Format.REPLAYED.read(record.value()).getBefore());
+                return true;
+            });
+        }
+        return marks;
+    }
+
+    private long mark(Map<String, Long> marks, String model) {
+        return marks.getOrDefault(markKey(model), 0L);
+    }
+
+    /** An offset means nothing in a dead-letter topic that was made anew, so the key names this one. */
+    private String markKey(String model) {
+        return layout.topicIds().get(topics.deadLetters()) + "/" + model;
+    }
+
+    private static DeadLetter toLetter(ConsumerRecord<String, byte[]> record) {
+        return DeadLetterHeaders.read(record.headers())
+                .setOffset(record.offset())
+                .setTime(Timestamps.fromMillis(record.timestamp()))
+                .setValue(ByteString.copyFrom(Objects.requireNonNullElse(record.value(), new byte[0])))
+                .build();
+    }
+
+    private Routed.Builder route(DeadLetter letter) {
+        return SampleRecords.read(
+                letter.getSourceTopic().equals(topics.samplesJson()) ? Source.SOURCE_JSON : Source.SOURCE_PROTOBUF,
+                letter.getValue().toByteArray());
+    }
+
+    /** Leaves out a sample that JSON cannot hold, as one with a NaN label, since every reply must print as JSON. */
+    private Optional<Sample> sample(DeadLetter letter) {
+        Routed.Builder routed = route(letter);
+        try {
+            Sample sample = SampleRecords.parse(routed.getSample());
+            JsonFormat.printer().print(sample);
+            return routed.getProblem().isEmpty() ? Optional.of(sample) : Optional.empty();
+        } catch (IllegalArgumentException | InvalidProtocolBufferException e) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package io.gramline.streams.learning;
+
+import java.time.Duration;
+import org.apache.kafka.streams.processor.Cancellable;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a learner partition. Kafka Streams closes and initialises it after any failure, and nothing survives that. */
+public final class LearnerProcessor implements Processor<Integer, byte[], Address, byte[]> {
+    public static final String STORE = "state";
+
+    private static final Duration TICK = Duration.ofMillis(10);
+
+    private final LearnerSetup setup;
+    private @Nullable LearnerPartition partition;
+    private @Nullable Cancellable ticks;
+
+    public LearnerProcessor(LearnerSetup setup) {
+        this.setup = setup;
+    }
+
+    @Override
+    public void init(ProcessorContext<Address, byte[]> context) {
+        close();
+        LearnerPartition opened = new LearnerPartition(context, setup);
+        partition = opened;
+        ticks = context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, now -> opened.tick());
+    }
+
+    @Override
+    public void process(Record<Integer, byte[]> record) {
+        if (partition == null) {
+            throw new IllegalStateException("the processor is closed");
+        }
+        partition.accept(record.value());
+    }
+
+    @Override
+    public void close() {
+        if (ticks != null) {
+            ticks.cancel();
+            ticks = null;
+        }
+        if (partition != null) {
+            partition.close();
+            partition = null;
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package io.gramline.streams.learning;
+
+import io.gramline.core.codec.LearnerCodec;
+import io.gramline.core.codec.SampleCodec;
+import io.gramline.core.codec.SettingsCodec;
+import io.gramline.core.learner.Learner;
+import io.gramline.core.sample.InvalidInputException;
+import io.gramline.core.settings.Settings;
+import io.gramline.streams.routing.SampleRecords;
+import io.gramline.streams.state.KeyState;
+import io.gramline.streams.topic.Format;
+import io.gramline.streams.v1.Routed;
+import io.gramline.streams.v1.Segment;
+import io.gramline.v1.Sample;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** A learner at some place in its key's log. Restoring, catching up and revisiting a version all move one along. */
+final class Replay {
+    private final KeyState key;
+    private Learner learner;
+    private long cursor;
+    private boolean rebuilding;
+
+    Replay(KeyState key, Segment from, Executor tuning) {
+        this.key = key;
+        learner = from.getCheckpointChunks() == 0
+                ? new Learner(Settings.DEFAULTS, tuning)
+                : LearnerCodec.read(key.readCheckpoint(from), tuning);
+        cursor = from.getStart();
+    }
+
+    Learner learner() {
+        return learner;
+    }
+
+    /** The sequence number of the first entry that the learner does not reflect. */
+    long cursor() {
+        return cursor;
+    }
+
+    @Nullable
+    Routed peek() {
+        byte[] entry = key.entry(cursor);
+        return entry == null ? null : Format.ROUTED.read(entry);
+    }
+
+    void step() {
+        cursor++;
+    }
+
+    /** Applies a sample or new settings, and returns whether the learner changed. Refuses before any change. */
+    boolean apply(Routed entry) {
+        if (!entry.hasCommand()) {
+            learn(SampleRecords.parse(entry.getSample()));
+            return true;
+        }
+        Settings settings = SettingsCodec.toSettings(entry.getCommand().getConfigure());
+        if (settings.equals(learner.settings())) {
+            return false;
+        }
+        learner = learner.withSettings(settings);
+        rebuilding = true;
+        return true;
+    }
+
+    /** Whether new settings are still being applied. The learner would block if asked for a model. */
+    boolean isRebuilding() {
+        rebuilding = rebuilding && !learner.isReady();
+        return rebuilding;
+    }
+
+    void learn(Sample sample) {
+        rebuilding = false;
+        learner.learn(SampleCodec.toSample(sample));
+    }
+
+    /** Moves over entries that were applied once before, and returns whether it got there in time. */
+    boolean runTo(long sequence, TimeSlice slice) {
+        while (cursor < sequence) {
+            if (!learner.isReady() || slice.isOver()) {
+                return false;
+            }
+            Routed entry = peek();
+            try {
+                if (entry != null) {
+                    apply(entry);
+                }
+            } catch (InvalidInputException e) {
+                throw new IllegalStateException("the log's entry " + cursor + " is now refused: " + e.getMessage(), e);
+            }
+            step();
+        }
+        return !isRebuilding();
+    }
+
+    void replace(Learner other) {
+        learner.close();
+        learner = other;
+    }
+
+    void close() {
+        learner.close();
+    }
+}

@@ -1,0 +1,195 @@
+package io.gramline.streams.snapshot;
+
+import io.gramline.core.codec.ReportCodec;
+import io.gramline.core.codec.SettingsCodec;
+import io.gramline.core.settings.Settings;
+import io.gramline.streams.RefusedException;
+import io.gramline.streams.topic.ServedErrors;
+import io.gramline.streams.v1.KeyStatus;
+import io.gramline.streams.v1.KeyTally;
+import io.gramline.streams.v1.ModelState;
+import io.gramline.v1.ModelInfo;
+import io.gramline.v1.ModelSettings;
+import io.gramline.v1.SampleCounts;
+import io.gramline.v1.VersionInfo;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One model and its keys, as served. One thread writes; any may read. */
+public final class ServedModel {
+    private final String name;
+    private final Map<Integer, ModelState> definitions = new HashMap<>();
+    private final NavigableMap<String, ServedKey> keys = new ConcurrentSkipListMap<>();
+    private volatile @Nullable ModelSettings settings;
+
+    ServedModel(String name) {
+        this.name = name;
+    }
+
+    /** A model exists while any partition defines it. */
+    void define(int partition, @Nullable ModelState state) {
+        definitions.compute(partition, (unused, old) -> state);
+        settings = definitions.values().stream()
+                .max(Comparator.comparingLong(ModelState::getRevision))
+                .map(ModelState::getSettings)
+                .orElse(null);
+    }
+
+    void update(String key, UnaryOperator<ServedKey> change) {
+        ServedKey changed = change.apply(key(key));
+        keys.compute(key, (unused, old) -> changed.equals(ServedKey.NONE) ? null : changed);
+    }
+
+    boolean exists() {
+        return settings != null;
+    }
+
+    boolean isEmpty() {
+        return settings == null && keys.isEmpty();
+    }
+
+    ServedKey key(String key) {
+        return keys.getOrDefault(key, ServedKey.NONE);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public ModelSettings settings() {
+        return Objects.requireNonNullElse(settings, ModelSettings.getDefaultInstance());
+    }
+
+    /** Refuses a key that no sample has named. The empty key stands for the model, and passes. */
+    public void requireKey(String key) {
+        if (!key.isEmpty() && !keys.containsKey(key)) {
+            throw RefusedException.noSamples(name, key);
+        }
+    }
+
+    /** Returns the version that a key serves. */
+    public long requireVersions(String key) {
+        Served served = key(key).served();
+        if (served == null) {
+            throw noSamples(key);
+        }
+        return served.version();
+    }
+
+    /** Refuses settings that would give another meaning to the samples that some key has learnt. */
+    public void checkChange(ModelSettings changed) {
+        Settings next = SettingsCodec.toSettings(changed);
+        for (ServedKey key : keys.values()) {
+            if (key.served() != null) {
+                key.served().model().layout().withSettings(next);
+            }
+        }
+    }
+
+    /** The empty key describes the model as a whole. */
+    public ModelInfo describe(String key) {
+        requireKey(key);
+        ServedKey own = key(key);
+        ModelInfo.Builder info = describe(key, own).setSettings(settings());
+        if (key.isEmpty()) {
+            addTotals(info, own.served() == null);
+        }
+        return info.build();
+    }
+
+    /** Up to so many of the keys that have a version, in order, from a key on. */
+    public List<ModelInfo> describeKeys(String from, int most) {
+        return keys.tailMap(from, true).entrySet().stream()
+                .filter(entry -> !entry.getKey().isEmpty() && entry.getValue().served() != null)
+                .limit(most)
+                .map(entry -> describe(entry.getKey(), entry.getValue())
+                        .clearSettings()
+                        .clearInForce()
+                        .clearFeatures()
+                        .clearHistoryFeatures()
+                        .build())
+                .toList();
+    }
+
+    /** Newest first. */
+    public List<VersionInfo> versions(String key) {
+        ServedKey own = key(key);
+        long served = requireVersions(key);
+        List<VersionInfo> versions = new ArrayList<>();
+        for (VersionInfo version : own.status().getVersionsList()) {
+            versions.add(
+                    0,
+                    version.toBuilder()
+                            .setServed(version.getVersion() == served)
+                            .setPinned(version.getVersion() == own.status().getPinned())
+                            .build());
+        }
+        return versions;
+    }
+
+    RefusedException noSamples(String key) {
+        String unreadable = key(key).unreadable();
+        if (unreadable != null) {
+            return new RefusedException(
+                    RefusedException.Code.DATA_LOSS,
+                    "the snapshot of " + RefusedException.describe(name, key) + " cannot be read: " + unreadable);
+        }
+        String other = keys.higherKey("");
+        if (key.isEmpty() && other != null) {
+            return new RefusedException(
+                    RefusedException.Code.NOT_FOUND,
+                    "model '" + name + "' has a learner for each key: name one, such as '" + other + "'");
+        }
+        return RefusedException.noSamples(name, key);
+    }
+
+    private ModelInfo.Builder describe(String key, ServedKey own) {
+        Served served = own.served();
+        KeyStatus status = own.status();
+        ModelInfo.Builder info = served == null
+                ? ModelInfo.newBuilder()
+                : ReportCodec.toMessage(served.model().report()).setVersion(served.version());
+        info.setModel(name)
+                .setKey(key)
+                .setLatestVersion(Math.max(status.getLatestVersion(), info.getVersion()))
+                .setPinned(status.getPinned() != 0)
+                .setFailure(Objects.requireNonNullElse(own.unreadable(), status.getFailure()));
+        return addTallies(info, List.of(own));
+    }
+
+    private void addTotals(ModelInfo.Builder info, boolean sumSamples) {
+        for (ServedKey key : keys.tailMap("", false).values()) {
+            if (key.served() != null) {
+                info.setKeys(info.getKeys() + 1);
+                if (sumSamples) {
+                    info.setSamplesLearned(info.getSamplesLearned()
+                            + key.served().model().report().samplesLearned());
+                    info.setSupportPoints(info.getSupportPoints()
+                            + key.served().model().report().supportPoints());
+                }
+            }
+        }
+        addTallies(info, keys.values());
+    }
+
+    private static ModelInfo.Builder addTallies(ModelInfo.Builder info, Collection<ServedKey> keys) {
+        List<KeyTally> tallies =
+                keys.stream().map(key -> key.status().getTally()).toList();
+        SampleCounts.Builder total = SampleCounts.newBuilder();
+        for (KeyTally tally : tallies) {
+            tally.getCounts()
+                    .getAllFields()
+                    .forEach((field, count) -> total.setField(field, (Long) total.getField(field) + (Long) count));
+        }
+        return info.setCounts(total).setServed(ServedErrors.scores(tallies));
+    }
+}

@@ -1,0 +1,87 @@
+package io.gramline.streams.topic;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** Creates the topics that are missing, with the cluster's own replication. */
+public final class TopicSetup {
+    /** Restoring reads a whole topic and compaction skips the open segment, so segments are small. */
+    public static final Map<String, String> COMPACTED = Map.of(
+            "cleanup.policy", "compact",
+            "segment.bytes", Integer.toString(32 << 20),
+            "min.cleanable.dirty.ratio", "0.3");
+
+    private static final int LEARNER_PARTITIONS = 4;
+
+    /** Retention then counts from arrival, however old the time that a producer gave. */
+    private static final Map<String, String> SOURCE = Map.of("message.timestamp.type", "LogAppendTime");
+
+    private static final Map<String, String> SHORT_LIVED = Map.of("retention.ms", "3600000", "segment.ms", "600000");
+    private static final int DESCRIBE_TRIES = 100;
+
+    private TopicSetup() {}
+
+    public static Layout ensure(Admin admin, Topics topics) throws ExecutionException, InterruptedException {
+        // One partition keeps samples in the order sent, whatever their record keys.
+        List<NewTopic> wanted = List.of(
+                topic(topics.samples(), 1, SOURCE),
+                topic(topics.samplesJson(), 1, SOURCE),
+                topic(topics.control(), 1, SOURCE),
+                topic(topics.predictions(), 1, Map.of()),
+                topic(topics.predictionsJson(), 1, Map.of()),
+                topic(topics.deadLetters(), 1, Map.of()),
+                topic(topics.exports(), 1, SHORT_LIVED),
+                topic(topics.replays(), 1, COMPACTED),
+                topic(topics.snapshots(), LEARNER_PARTITIONS, COMPACTED));
+        Set<String> present = admin.listTopics().names().get();
+        List<NewTopic> missing =
+                wanted.stream().filter(topic -> !present.contains(topic.name())).toList();
+        for (KafkaFuture<Void> creation : admin.createTopics(missing).values().values()) {
+            try {
+                creation.get();
+            } catch (ExecutionException e) {
+                if (!(e.getCause() instanceof TopicExistsException)) {
+                    throw e;
+                }
+            }
+        }
+        Map<String, TopicDescription> found =
+                describe(admin, wanted.stream().map(NewTopic::name).toList());
+        Map<String, Long> ids = new HashMap<>();
+        found.forEach((name, topic) -> ids.put(name, topic.topicId().getLeastSignificantBits()));
+        int partitions = Objects.requireNonNull(found.get(topics.snapshots()))
+                .partitions()
+                .size();
+        return new Layout(topics, partitions, Map.copyOf(ids));
+    }
+
+    /** A new topic takes a moment to reach every broker. */
+    private static Map<String, TopicDescription> describe(Admin admin, List<String> names)
+            throws ExecutionException, InterruptedException {
+        for (int tries = 1; ; tries++) {
+            try {
+                return admin.describeTopics(names).allTopicNames().get();
+            } catch (ExecutionException e) {
+                if (tries == DESCRIBE_TRIES || !(e.getCause() instanceof UnknownTopicOrPartitionException)) {
+                    throw e;
+                }
+                Thread.sleep(100);
+            }
+        }
+    }
+
+    private static NewTopic topic(String name, int partitions, Map<String, String> config) {
+        return new NewTopic(name, Optional.of(partitions), Optional.empty()).configs(config);
+    }
+}
