@@ -100,7 +100,9 @@ final class Columns {
             numbers.add(new NumberColumn(table, place, this::marksShown));
         }
         for (int place = first; place < count; place++) {
-            DateColumn dates = new DateColumn(table, place, known.dateOrder());
+            boolean knownAsDate =
+                    known.roles().getOrDefault(modelName(place), Role.OPEN).hasDate();
+            DateColumn dates = new DateColumn(table, place, knownAsDate, known.dateOrder());
             all.add(new Column(place, modelName(place), roleOf(place, dates), numbers.get(place), dates));
         }
         return count > first;
@@ -128,9 +130,8 @@ final class Columns {
         if (table.sample(place).isEmpty()) {
             return Role.OPEN;
         }
-        return numbers.get(place).holdsNumbers()
-                ? Role.NUMBER
-                : Objects.requireNonNullElse(dates.role(), Role.CATEGORY);
+        return Objects.requireNonNullElse(
+                dates.role(), numbers.get(place).holdsNumbers() ? Role.NUMBER : Role.CATEGORY);
     }
 
     List<Column> all() {

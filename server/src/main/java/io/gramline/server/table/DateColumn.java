@@ -8,6 +8,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one column's dates and times as a trend, and as places in the day, the week and the year. */
@@ -17,16 +18,28 @@ final class DateColumn {
     /** Cells tried before a column of words is given up. */
     private static final int TRIAL_CELLS = 20;
 
+    private static final Pattern DATE_NAME =
+            Pattern.compile("(?i)(.*[^a-z])?(date|datetime|datum|timestamp)([^a-z].*)?");
+
     private final String name;
+    private final boolean numbersAreDates;
     private final List<Table.Cell> sample;
     private final @Nullable DateOrder order;
     private DateSpelling lastUsed = DateSpelling.ALL.get(0);
 
-    /** @param usual the order to assume if neither the user nor the first rows settle it */
-    DateColumn(Table table, int column, @Nullable DateOrder usual) {
+    /**
+     * Looks at the column's first rows.
+     *
+     * @param knownAsDate whether the model takes dates from this column
+     * @param usual the order to assume if neither the user nor the first rows settle it
+     */
+    DateColumn(Table table, int column, boolean knownAsDate, @Nullable DateOrder usual) {
         this.name = table.columns().get(column);
+        this.numbersAreDates = knownAsDate || DATE_NAME.matcher(name).matches();
         List<Table.Cell> cells = table.sample(column);
-        boolean hasDates = cells.stream().limit(TRIAL_CELLS).anyMatch(cell -> DateSpelling.isDateOrTime(cell.text()));
+        boolean hasDates = cells.stream()
+                .limit(TRIAL_CELLS)
+                .anyMatch(cell -> DateSpelling.isDateOrTime(cell.text()) || asNumber(cell.text()) != null);
         this.sample = hasDates ? cells : List.of();
         DateOrder given = table.options().dateOrder();
         this.order = given == null ? orderShown(usual) : given;
@@ -115,8 +128,13 @@ final class DateColumn {
         return dayFirst;
     }
 
+    private @Nullable Moment asNumber(String cell) {
+        return numbersAreDates ? DateSpelling.parseNumber(cell) : null;
+    }
+
     private @Nullable Moment parse(String cell, DateOrder assumed) {
-        Moment moment = parse(cell, assumed, lastUsed);
+        Moment moment = asNumber(cell);
+        moment = moment == null ? parse(cell, assumed, lastUsed) : moment;
         for (int i = 0; moment == null && i < DateSpelling.ALL.size(); i++) {
             moment = parse(cell, assumed, DateSpelling.ALL.get(i));
         }

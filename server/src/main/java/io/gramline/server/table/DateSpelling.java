@@ -2,7 +2,9 @@ package io.gramline.server.table;
 
 import java.text.ParsePosition;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -21,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 record DateSpelling(DateTimeFormatter format, @Nullable DateOrder order) {
     private static final int LONGEST = 48;
     private static final int FIRST_TWO_DIGIT_YEAR = 1969;
+
+    private static final LocalDateTime SERIAL_ZERO = LocalDateTime.of(1899, 12, 30, 0, 0);
+    private static final DateSpelling DIGITS_ONLY = new DateSpelling(DateTimeFormatter.BASIC_ISO_DATE, null);
 
     static final List<DateSpelling> ALL = all();
 
@@ -72,6 +77,21 @@ record DateSpelling(DateTimeFormatter format, @Nullable DateOrder order) {
 
     static boolean isDateOrTime(String cell) {
         return ALL.stream().anyMatch(spelling -> spelling.parse(cell) != null);
+    }
+
+    /** Reads 20240113, or a spreadsheet's count of days such as 45304.75. Returns null for any other cell. */
+    static @Nullable Moment parseNumber(String cell) {
+        double number = DecimalMark.POINT.parsePlain(cell.replace(',', '.'));
+        if (number >= 1900_01_01 && number < 2200_01_01) {
+            return DIGITS_ONLY.parse(cell);
+        }
+        // These bounds are the years 1954 and 2119.
+        if (number >= 20_000 && number < 80_000) {
+            LocalDateTime moment = SERIAL_ZERO.plusSeconds(
+                    Math.round(number * Duration.ofDays(1).toSeconds()));
+            return new Moment(moment.toLocalDate(), number == Math.rint(number) ? null : moment.toLocalTime(), 0);
+        }
+        return null;
     }
 
     /** Returns null if the cell is not written this way, or names no real day. */

@@ -73,6 +73,16 @@ class DatesTest {
     }
 
     @Test
+    void numbersAreDatesOnlyUnderANameThatSaysSo() {
+        assertThat(Reading.of("Order date,validated,y\n45304.75,45304,1\n20240113,45304,2\n")
+                        .column("Order date:days"))
+                .containsExactly(DAY + 0.75, DAY);
+        assertThat(read("45304")).containsEntry("t", 45_304.0);
+        assertThat(Reading.of("t,y\n2024-01-01,1\n").then("t\n45304\n", false).column("t:days"))
+                .containsExactly(DAY);
+    }
+
+    @Test
     void versionNumbersAreNoDates() {
         assertThat(read("1.2.10")).containsEntry("t", "1.2.10");
     }
