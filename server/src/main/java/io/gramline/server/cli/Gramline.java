@@ -23,6 +23,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
         description = "Learns from a stream of samples, and predicts from what it has learnt so far.",
         versionProvider = Gramline.Version.class,
         subcommands = {
+            DemoCommand.class,
+            ServeCommand.class,
             FeedCommand.class,
             PredictCommand.class,
             EvaluateCommand.class,

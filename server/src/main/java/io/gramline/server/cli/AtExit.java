@@ -1,0 +1,32 @@
+package io.gramline.server.cli;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.Callable;
+
+/** Closes what a server command opened, last first, when the command ends or a signal ends the process. */
+final class AtExit implements AutoCloseable {
+    private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+
+    AtExit() {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close, "gramline-shutdown"));
+    }
+
+    /** A signal that comes meanwhile waits, so nothing is left half started. */
+    synchronized <T extends AutoCloseable> T open(Callable<T> opener) throws Exception {
+        T resource = opener.call();
+        opened.push(resource);
+        return resource;
+    }
+
+    @Override
+    public synchronized void close() {
+        while (!opened.isEmpty()) {
+            try {
+                opened.pop().close();
+            } catch (Exception e) {
+                System.err.println("gramline: could not stop cleanly: " + e);
+            }
+        }
+    }
+}

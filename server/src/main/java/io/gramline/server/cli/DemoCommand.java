@@ -1,0 +1,146 @@
+package io.gramline.server.cli;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import io.gramline.server.ServerOptions;
+import io.gramline.v1.AwaitLearnedRequest;
+import io.gramline.v1.CreateModelRequest;
+import io.gramline.v1.LearnRequest;
+import io.gramline.v1.PredictRequest;
+import io.gramline.v1.Prediction;
+import io.gramline.v1.Sample;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "demo",
+        description = "Serve, and learn a generated stream that drifts.",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        footer = ServeOptions.ENVIRONMENT)
+final class DemoCommand extends Subcommand {
+    private static final int FIRST_BATCH = 10;
+    private static final int LARGEST_BATCH = 250;
+    private static final int PAUSE_MILLIS = 500;
+    private static final int MOST_BETWEEN_REPORTS = 5_000;
+    private static final int TEST_ROWS = 500;
+
+    private final DemoStream stream = new DemoStream();
+    private volatile boolean stopping;
+
+    @Mixin
+    ServeOptions options = new ServeOptions();
+
+    @Override
+    void run() throws Exception {
+        require(options.role == ServerOptions.Role.ALL, "the demo learns and predicts, so its --role is all");
+        try (AtExit atExit = new AtExit()) {
+            Path dataDir = options.dataDir == null
+                    ? atExit.open(TemporaryFolder::create).path()
+                    : options.dataDir;
+            Running server = atExit.open(() -> Running.start(options.in(dataDir), options.httpPort));
+            Client client = atExit.open(() -> new Client(server.grpcAddress()));
+            atExit.<AutoCloseable>open(() -> () -> stopping = true);
+            try {
+                createModel(client);
+                learn(client, 0, FIRST_BATCH);
+                invite(server);
+                keepLearning(client);
+            } catch (StatusRuntimeException e) {
+                if (!stopping) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private static void createModel(Client client) {
+        try {
+            client.models()
+                    .createModel(CreateModelRequest.newBuilder()
+                            .setModel(DemoStream.MODEL)
+                            .build());
+        } catch (StatusRuntimeException e) {
+            if (!Client.is(e, Status.Code.ALREADY_EXISTS)) {
+                throw e;
+            }
+        }
+    }
+
+    private void invite(Running server) {
+        String request = "'{\"model\":\"" + DemoStream.MODEL + "\",\"rows\":[" + DemoStream.EXAMPLE_ROW + "]}'";
+        server.announce(out());
+        out().println();
+        out().println("Try, in another terminal:");
+        out().println("  curl -d " + request + " " + server.httpUrl() + "/v1/predict");
+        out().println("  grpcurl -plaintext -d " + request + " " + server.grpcAddress()
+                + " gramline.v1.PredictionService/Predict");
+        out().println();
+        out().println("The error on " + TEST_ROWS + " new rows; noise alone gives " + Terminal.number(DemoStream.NOISE)
+                + ".");
+        out().println("   samples    RMSE");
+    }
+
+    private void keepLearning(Client client) throws InterruptedException {
+        long nextReport = 0;
+        for (long learnt = FIRST_BATCH; !stopping; ) {
+            if (learnt >= nextReport) {
+                double error = error(client, learnt);
+                out().printf(Locale.ROOT, "%,10d  %6.2f  %s%n", learnt, error, "#".repeat((int) Math.min(60, error)));
+                nextReport = learnt + Math.min(learnt, MOST_BETWEEN_REPORTS);
+            }
+            Thread.sleep(PAUSE_MILLIS);
+            int batch = (int) Math.min(Math.min(learnt, LARGEST_BATCH), nextReport - learnt);
+            learn(client, learnt, batch);
+            learnt += batch;
+        }
+    }
+
+    private List<Sample> draw(long learnt, int count) {
+        return Stream.generate(() -> stream.draw(learnt)).limit(count).toList();
+    }
+
+    private void learn(Client client, long learnt, int count) {
+        String receipt = client.learning()
+                .learn(LearnRequest.newBuilder()
+                        .addAllSamples(draw(learnt, count))
+                        .build())
+                .getReceipt();
+        client.learning()
+                .awaitLearned(
+                        AwaitLearnedRequest.newBuilder().setReceipt(receipt).build());
+    }
+
+    private double error(Client client, long learnt) {
+        List<Sample> samples = draw(learnt, TEST_ROWS);
+        PredictRequest.Builder request = PredictRequest.newBuilder().setModel(DemoStream.MODEL);
+        samples.forEach(sample -> request.addRowsBuilder().putAllFeatures(sample.getFeaturesMap()));
+        List<Prediction> predictions =
+                client.predictions().predict(request.build()).getPredictionsList();
+        double squares = 0;
+        for (int i = 0; i < TEST_ROWS; i++) {
+            squares += Math.pow(
+                    predictions.get(i).getValue() - samples.get(i).getLabel().getNumberValue(), 2);
+        }
+        return Math.sqrt(squares / TEST_ROWS);
+    }
+
+    private record TemporaryFolder(Path path) implements AutoCloseable {
+        static TemporaryFolder create() throws IOException {
+            return new TemporaryFolder(Files.createTempDirectory("gramline-demo"));
+        }
+
+        @Override
+        public void close() throws IOException {
+            MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package io.gramline.server.cli;
+
+import java.nio.file.Path;
+import java.util.Objects;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "serve",
+        description = "Learn from Kafka, and answer over gRPC and HTTP.",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        footer = ServeOptions.ENVIRONMENT)
+final class ServeCommand extends Subcommand {
+    @Mixin
+    ServeOptions options = new ServeOptions();
+
+    @Override
+    void run() throws Exception {
+        Path dataDir = Objects.requireNonNullElse(options.dataDir, Path.of("gramline-data"));
+        try (AtExit atExit = new AtExit()) {
+            Running server = atExit.open(() -> Running.start(options.in(dataDir), options.httpPort));
+            server.announce(out());
+            server.awaitStop();
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package io.gramline.server.cli;
+
+import io.gramline.server.ServerOptions;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** One server with every interface, shared by the tests of the command line, HTTP and the inference protocol. */
+public final class LiveServer {
+    /** Settings that leave nothing to tune, under which a model finds a plane almost exactly. */
+    public static final String LINEAR = "--kernel linear --lambda 1e-6 --half-life off --scaling none --budget 64";
+
+    static final Path DATA;
+    static final Running RUNNING;
+
+    static {
+        try {
+            DATA = Files.createTempDirectory(Path.of("target"), "live-server");
+            ServerOptions options = ServerOptions.onFreePorts(DATA);
+            RUNNING = new AtExit().open(() -> Running.start(options, 0));
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private LiveServer() {}
+
+    public static String grpcAddress() {
+        return RUNNING.grpcAddress();
+    }
+
+    public static String httpUrl() {
+        return RUNNING.httpUrl();
+    }
+
+    /** Runs a command against it. */
+    public static Call call(String words, Object... more) {
+        return Call.of(
+                words,
+                Stream.concat(Stream.of(more), Stream.of("--server", grpcAddress()))
+                        .toArray());
+    }
+}
