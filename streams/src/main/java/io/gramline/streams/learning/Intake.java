@@ -63,6 +63,7 @@ final class Intake {
                 learn(key, routed, entry, sample);
                 return;
             }
+            store.savePositions();
             IdState known =
                     Objects.requireNonNullElse(store.ids().get(key, sample.getId()), IdState.getDefaultInstance());
             switch (kind) {

@@ -1,6 +1,7 @@
 package io.gramline.streams.learning;
 
 import io.gramline.streams.state.KeyState;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The learners in memory, bounded by bytes. The least recently used leave first; one always fits. */
 final class LiveKeys {
-    private final Map<KeyState, LiveKey> live = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<KeyState, LiveKey> live = new HashMap<>();
+    private final Map<KeyState, LiveKey> byUse = new LinkedHashMap<>(16, 0.75f, true);
     private final long capacity;
     private final Executor tuning;
     private long bytes;
@@ -25,9 +27,16 @@ final class LiveKeys {
         return live.get(key);
     }
 
+    /** As {@link #get}, and counts as a use. */
+    @Nullable
+    LiveKey use(KeyState key) {
+        return byUse.get(key);
+    }
+
     LiveKey load(KeyState key) {
         LiveKey loaded = new LiveKey(key, tuning);
         live.put(key, loaded);
+        byUse.put(key, loaded);
         reweigh(loaded);
         return loaded;
     }
@@ -45,7 +54,7 @@ final class LiveKeys {
     /** The least recently used key that may leave, if the cache is full. */
     @Nullable
     LiveKey victim(Predicate<KeyState> mayLeave) {
-        for (Iterator<LiveKey> oldestFirst = live.values().iterator(); isFull() && oldestFirst.hasNext(); ) {
+        for (Iterator<LiveKey> oldestFirst = byUse.values().iterator(); isFull() && oldestFirst.hasNext(); ) {
             LiveKey key = oldestFirst.next();
             if (mayLeave.test(key.state)) {
                 return key;
@@ -55,6 +64,7 @@ final class LiveKeys {
     }
 
     void drop(KeyState key) {
+        byUse.remove(key);
         LiveKey dropped = live.remove(key);
         if (dropped != null) {
             bytes -= dropped.weight;
@@ -65,5 +75,6 @@ final class LiveKeys {
     void close() {
         live.values().forEach(LiveKey::close);
         live.clear();
+        byUse.clear();
     }
 }

@@ -69,7 +69,7 @@ final class Trainer {
 
     /** Takes a labelled sample, and returns false if it was refused at once. */
     boolean take(KeyState key, Routed routed, byte[] entry, Sample sample) {
-        LiveKey ready = live.get(key);
+        LiveKey ready = live.use(key);
         if (ready == null || !ready.isCaughtUp() || !ready.learner().isReady()) {
             enqueue(key, entry);
             return true;
@@ -170,7 +170,7 @@ final class Trainer {
     }
 
     private boolean learn(KeyState key, TimeSlice slice) {
-        LiveKey held = live.get(key);
+        LiveKey held = live.use(key);
         if (held == null) {
             crowded = crowded || !makeRoom();
             if (crowded) {

@@ -5,7 +5,6 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.UnsafeByteOperations;
 import com.google.protobuf.WireFormat;
-import com.google.protobuf.util.JsonFormat;
 import io.gramline.core.sample.InvalidInputException;
 import io.gramline.streams.v1.Routed;
 import io.gramline.streams.v1.Source;
@@ -27,7 +26,6 @@ public final class SampleRecords {
     private static final int MODEL_TAG = Sample.MODEL_FIELD_NUMBER << 3 | WireFormat.WIRETYPE_LENGTH_DELIMITED;
     private static final int KEY_TAG = Sample.KEY_FIELD_NUMBER << 3 | WireFormat.WIRETYPE_LENGTH_DELIMITED;
     private static final int REASON_LENGTH = 1000;
-    private static final JsonFormat.Parser JSON = JsonFormat.parser();
 
     private SampleRecords() {}
 
@@ -83,13 +81,10 @@ public final class SampleRecords {
         }
         try {
             Sample.Builder sample = Sample.newBuilder();
-            JSON.merge(bytes.toStringUtf8(), sample);
+            JsonMessages.merge(bytes.toStringUtf8(), sample);
             return sample.build().toByteString();
-        } catch (InvalidProtocolBufferException e) {
+        } catch (IOException e) {
             throw new InvalidInputException("the record is not the JSON of a sample: " + e.getMessage());
-        } catch (StackOverflowError e) {
-            // The parser limits nesting, but prints a misplaced value, however deep, into its message.
-            throw new InvalidInputException("the record's JSON is nested too deeply");
         }
     }
 

@@ -3,34 +3,22 @@ package io.gramline.streams.learning;
 import static io.gramline.streams.learning.TestPartition.FIXED;
 import static io.gramline.streams.learning.TestPartition.MODEL;
 import static io.gramline.streams.learning.TestPartition.command;
-import static io.gramline.streams.learning.TestPartition.expected;
 import static io.gramline.streams.learning.TestPartition.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import com.google.protobuf.util.Values;
-import io.gramline.core.codec.Envelope;
 import io.gramline.streams.snapshot.Catalog;
 import io.gramline.streams.snapshot.SnapshotDecoder;
 import io.gramline.streams.snapshot.Waits;
-import io.gramline.streams.topic.Format;
-import io.gramline.streams.v1.Routed;
 import io.gramline.v1.Policy;
 import io.gramline.v1.VersionInfo;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
-import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.streams.KeyValue;
-import org.apache.kafka.streams.state.KeyValueIterator;
 import org.junit.jupiter.api.Test;
 
 class HistoryTest {
@@ -44,7 +32,8 @@ class HistoryTest {
     void everyKeptVersionCanBePinnedAndRolledBackTo(@ForAll long seed) {
         Random random = new Random(seed);
         // With room for one learner, the other key forces evictions and so checkpoints.
-        TestPartition partition = new TestPartition(1).create(FIXED.toBuilder().setKeptVersions(6).build());
+        TestPartition partition =
+                new TestPartition(1).create(FIXED.toBuilder().setKeptVersions(6).build());
         Map<Long, Double> served = new HashMap<>();
         for (int round = 0; round < 25; round++) {
             partition.learn(stream("k", 1 + random.nextInt(200), random.nextLong()));
@@ -56,13 +45,20 @@ class HistoryTest {
             assertThat(kept).hasSizeLessThanOrEqualTo(6);
             long version = kept.get(random.nextInt(kept.size())).getVersion();
             boolean rollBack = random.nextInt(4) == 0;
-            partition.send(rollBack ? command().setKey("k").setRollBack(version) : command().setKey("k").setPin(version));
+            partition.send(
+                    rollBack
+                            ? command().setKey("k").setRollBack(version)
+                            : command().setKey("k").setPin(version));
             if (random.nextBoolean()) {
                 partition.crash();
             }
             partition.settle();
             assertThat(partition.info("k").getSamplesLearned())
-                    .isEqualTo(kept.stream().filter(info -> info.getVersion() == version).findFirst().orElseThrow().getSamplesLearned());
+                    .isEqualTo(kept.stream()
+                            .filter(info -> info.getVersion() == version)
+                            .findFirst()
+                            .orElseThrow()
+                            .getSamplesLearned());
             if (served.containsKey(version)) {
                 assertThat(partition.predict("k")).isCloseTo(served.get(version), within(1e-8));
             }
@@ -72,7 +68,8 @@ class HistoryTest {
 
     @Test
     void theStoreStopsGrowingOnAnEndlessStream() {
-        TestPartition partition = new TestPartition(1).create(FIXED.toBuilder().setKeptVersions(3).build());
+        TestPartition partition =
+                new TestPartition(1).create(FIXED.toBuilder().setKeptVersions(3).build());
         for (int round = 0; round < 40; round++) {
             partition.learn(stream("a", 300, round));
             partition.learn(stream("b", 300, round));
@@ -85,12 +82,18 @@ class HistoryTest {
 
     @Test
     void compactionLeavesOneWholeSnapshotAndDeletionLeavesNone() {
-        TestPartition partition = new TestPartition().create(FIXED.toBuilder().setPolicy(Policy.POLICY_WINDOW).setBudget(600).build());
+        TestPartition partition = new TestPartition()
+                .create(FIXED.toBuilder()
+                        .setPolicy(Policy.POLICY_WINDOW)
+                        .setBudget(600)
+                        .build());
         partition.learn(stream("", 600, 1));
         sweep(partition);
         partition.learn(stream("", 10, 2));
         sweep(partition);
-        List<String> chunks = partition.snapshots.keySet().stream().filter(key -> key.startsWith("CHUNK/")).toList();
+        List<String> chunks = partition.snapshots.keySet().stream()
+                .filter(key -> key.startsWith("CHUNK/"))
+                .toList();
         assertThat(chunks).hasSizeGreaterThan(1);
         assertThat(chunks.stream().map(key -> key.split("/", -1)[1]).distinct()).hasSize(1);
 
@@ -105,6 +108,8 @@ class HistoryTest {
         partition.crash();
         sweep(partition);
         assertThat(partition.snapshots).containsOnlyKeys("PROGRESS//", "OUTCOME//");
-        assertThat(partition.store.approximateNumEntries()).as("the positions and the version floor").isEqualTo(2);
+        assertThat(partition.store.approximateNumEntries())
+                .as("the positions and the version floor")
+                .isEqualTo(2);
     }
 }

@@ -2,48 +2,36 @@ package io.gramline.streams.learning;
 
 import static io.gramline.streams.learning.TestPartition.FIXED;
 import static io.gramline.streams.learning.TestPartition.MODEL;
-import static io.gramline.streams.learning.TestPartition.command;
-import static io.gramline.streams.learning.TestPartition.expected;
 import static io.gramline.streams.learning.TestPartition.stream;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import com.google.protobuf.util.Values;
-import io.gramline.core.codec.Envelope;
-import io.gramline.streams.snapshot.Catalog;
-import io.gramline.streams.snapshot.SnapshotDecoder;
-import io.gramline.streams.snapshot.Waits;
-import io.gramline.streams.topic.Format;
-import io.gramline.streams.v1.Routed;
 import io.gramline.v1.DeadLetter;
 import io.gramline.v1.Sample;
 import io.gramline.v1.SampleCounts;
 import io.gramline.v1.ScoredSample;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.ShrinkingMode;
-import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.streams.KeyValue;
-import org.apache.kafka.streams.state.KeyValueIterator;
 import org.junit.jupiter.api.Test;
 
 class JoinTest {
-    private final TestPartition partition = new TestPartition().create(FIXED.toBuilder().setJoinSeconds(60).build());
+    private final TestPartition partition =
+            new TestPartition().create(FIXED.toBuilder().setJoinSeconds(60).build());
 
     private static Sample row(String id) {
-        return Sample.newBuilder().setModel(MODEL).setId(id).addVector(1).addVector(2).build();
+        return Sample.newBuilder()
+                .setModel(MODEL)
+                .setId(id)
+                .addVector(1)
+                .addVector(2)
+                .build();
     }
 
     private static Sample label(String id) {
-        return Sample.newBuilder().setModel(MODEL).setId(id).setLabel(Values.of(3)).build();
+        return Sample.newBuilder()
+                .setModel(MODEL)
+                .setId(id)
+                .setLabel(Values.of(3))
+                .build();
     }
 
     private void idle(long millis) {
@@ -60,8 +48,16 @@ class JoinTest {
         idle(11_000);
 
         assertThat(partition.info("").getCounts())
-                .isEqualTo(SampleCounts.newBuilder().setScored(2).setJoined(1).setExpiredRows(1).setUnmatchedLabels(1).setRejected(1).build());
-        assertThat(partition.deadLetters).map(DeadLetter::getValue).containsExactly(label("orphan").toByteString());
+                .isEqualTo(SampleCounts.newBuilder()
+                        .setScored(2)
+                        .setJoined(1)
+                        .setExpiredRows(1)
+                        .setUnmatchedLabels(1)
+                        .setRejected(1)
+                        .build());
+        assertThat(partition.deadLetters)
+                .map(DeadLetter::getValue)
+                .containsExactly(label("orphan").toByteString());
     }
 
     @Test

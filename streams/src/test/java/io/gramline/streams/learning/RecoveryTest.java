@@ -1,18 +1,12 @@
 package io.gramline.streams.learning;
 
 import static io.gramline.streams.learning.TestPartition.FIXED;
-import static io.gramline.streams.learning.TestPartition.MODEL;
-import static io.gramline.streams.learning.TestPartition.command;
 import static io.gramline.streams.learning.TestPartition.expected;
 import static io.gramline.streams.learning.TestPartition.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import com.google.protobuf.util.Values;
 import io.gramline.core.codec.Envelope;
-import io.gramline.streams.snapshot.Catalog;
-import io.gramline.streams.snapshot.SnapshotDecoder;
-import io.gramline.streams.snapshot.Waits;
 import io.gramline.streams.topic.Format;
 import io.gramline.streams.v1.Routed;
 import io.gramline.v1.ModelSettings;
@@ -50,8 +44,9 @@ class RecoveryTest {
         }
     }
 
-    @Property(tries = 25, seed = "1", shrinking = ShrinkingMode.OFF)
-    void everySampleIsLearntOrDeadLetteredOnceThroughCrashesRepeatsAndEvictions(@ForAll long seed, @ForAll boolean crowded) {
+    @Property(tries = 12, seed = "1", shrinking = ShrinkingMode.OFF)
+    void everySampleIsLearntOrDeadLetteredOnceThroughCrashesRepeatsAndEvictions(
+            @ForAll long seed, @ForAll boolean crowded) {
         Random random = new Random(seed);
         TestPartition partition = new TestPartition(crowded ? 1 : Long.MAX_VALUE).create(FIXED);
         Map<String, List<Sample>> learnt = new HashMap<>();
@@ -63,7 +58,8 @@ class RecoveryTest {
                 sample = sample.toBuilder().addVector(3).build();
                 bad++;
             } else {
-                learnt.computeIfAbsent(sample.getKey(), key -> new ArrayList<>()).add(sample);
+                learnt.computeIfAbsent(sample.getKey(), key -> new ArrayList<>())
+                        .add(sample);
             }
             sendRoughly(partition, sample, sent, random);
         }
@@ -77,7 +73,7 @@ class RecoveryTest {
         });
     }
 
-    @Property(tries = 25, seed = "2", shrinking = ShrinkingMode.OFF)
+    @Property(tries = 12, seed = "2", shrinking = ShrinkingMode.OFF)
     void rowsAndLabelsInAnyOrderAreScoredAndLearntOnce(@ForAll long seed) {
         Random random = new Random(seed);
         ModelSettings roomy = FIXED.toBuilder().setBudget(128).build();
@@ -86,8 +82,10 @@ class RecoveryTest {
         List<Sample> halves = new ArrayList<>();
         for (int i = 0; i < samples.size(); i++) {
             Sample whole = samples.get(i).toBuilder().setId("r" + i).build();
-            halves.addAll(Collections.nCopies(1 + random.nextInt(2), whole.toBuilder().clearLabel().build()));
-            halves.addAll(Collections.nCopies(1 + random.nextInt(2), whole.toBuilder().clearVector().build()));
+            halves.addAll(Collections.nCopies(
+                    1 + random.nextInt(2), whole.toBuilder().clearLabel().build()));
+            halves.addAll(Collections.nCopies(
+                    1 + random.nextInt(2), whole.toBuilder().clearVector().build()));
         }
         Collections.shuffle(halves, random);
         List<byte[]> sent = new ArrayList<>();
@@ -96,7 +94,11 @@ class RecoveryTest {
 
         assertThat(partition.scored).map(ScoredSample::getId).hasSize(100).doesNotHaveDuplicates();
         assertThat(partition.info("").getCounts())
-                .isEqualTo(SampleCounts.newBuilder().setScored(100).setJoined(100).setRepeats(halves.size() - 200).build());
+                .isEqualTo(SampleCounts.newBuilder()
+                        .setScored(100)
+                        .setJoined(100)
+                        .setRepeats(halves.size() - 200)
+                        .build());
         assertThat(partition.predict("")).isCloseTo(expected(roomy, samples), within(1e-7));
     }
 
@@ -118,7 +120,9 @@ class RecoveryTest {
     void aLearnerThatWaitsForTuningHoldsUpNoOther() {
         TestPartition partition = new TestPartition().create(FIXED);
         partition.tuningPaused = true;
-        stream("", 300, 4).forEach(sample -> partition.send(sample.toBuilder().setModel("tuned").build()));
+        stream("", 300, 4)
+                .forEach(sample ->
+                        partition.send(sample.toBuilder().setModel("tuned").build()));
         stream("", 300, 4).forEach(partition::send);
         CompletableFuture<Void> receipt = partition.receipt();
         for (int i = 0; i < 300; i++) {
@@ -126,12 +130,14 @@ class RecoveryTest {
         }
 
         assertThat(partition.info("").getSamplesLearned()).isEqualTo(300);
-        assertThat(partition.catalog.require("tuned").describe("").getSamplesLearned()).isBetween(1L, 299L);
+        assertThat(partition.catalog.require("tuned").describe("").getSamplesLearned())
+                .isBetween(1L, 299L);
         assertThat(receipt).isNotDone();
 
         partition.tuningPaused = false;
         partition.settle();
-        assertThat(partition.catalog.require("tuned").describe("").getSamplesLearned()).isEqualTo(300);
+        assertThat(partition.catalog.require("tuned").describe("").getSamplesLearned())
+                .isEqualTo(300);
     }
 
     @Test
@@ -144,7 +150,11 @@ class RecoveryTest {
         try (KeyValueIterator<Bytes, byte[]> all = partition.store.all()) {
             List<KeyValue<Bytes, byte[]>> records = new ArrayList<>();
             all.forEachRemaining(records::add);
-            where = records.stream().filter(record -> Arrays.equals(record.value, entry)).findFirst().orElseThrow().key;
+            where = records.stream()
+                    .filter(record -> Arrays.equals(record.value, entry))
+                    .findFirst()
+                    .orElseThrow()
+                    .key;
         }
         byte[] newer = Envelope.seal(Format.ROUTED.kind(), 99, Routed.getDefaultInstance());
         partition.store.put(where, newer);

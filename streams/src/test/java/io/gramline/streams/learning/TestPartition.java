@@ -57,7 +57,8 @@ final class TestPartition {
 
     private static final Topics TOPICS = new Topics("test");
 
-    final KeyValueStore<Bytes, byte[]> store = Stores.inMemoryKeyValueStore(LearnerProcessor.STORE).get();
+    final KeyValueStore<Bytes, byte[]> store =
+            Stores.inMemoryKeyValueStore(LearnerProcessor.STORE).get();
     final Catalog catalog = new Catalog();
     /** The snapshots topic, as compaction would leave it. */
     final Map<String, byte[]> snapshots = new LinkedHashMap<>();
@@ -79,7 +80,8 @@ final class TestPartition {
     }
 
     TestPartition(long cacheBytes) {
-        processor = new LearnerProcessor(new LearnerSetup(new Layout(TOPICS, 1, Map.of()), catalog, rounds::add, true, cacheBytes));
+        processor = new LearnerProcessor(
+                new LearnerSetup(new Layout(TOPICS, 1, Map.of()), catalog, rounds::add, true, cacheBytes));
         store.init(context.getStateStoreContext(), store);
         context.addStateStore(store);
         context.setCurrentSystemTimeMs(nowMs);
@@ -92,8 +94,13 @@ final class TestPartition {
                 .mapToObj(i -> {
                     double a = random.nextGaussian();
                     double b = random.nextGaussian();
-                    return Sample.newBuilder().setModel(MODEL).setKey(key).addVector(a).addVector(b)
-                            .setLabel(Values.of(Math.sin(a) + b + 0.1 * random.nextGaussian())).build();
+                    return Sample.newBuilder()
+                            .setModel(MODEL)
+                            .setKey(key)
+                            .addVector(a)
+                            .addVector(b)
+                            .setLabel(Values.of(Math.sin(a) + b + 0.1 * random.nextGaussian()))
+                            .build();
                 })
                 .toList();
     }
@@ -121,7 +128,11 @@ final class TestPartition {
     }
 
     void send(Command.Builder command) {
-        route(Routed.newBuilder().setSource(Source.SOURCE_CONTROL).setModel(command.getModel()).setKey(command.getKey()).setCommand(command));
+        route(Routed.newBuilder()
+                .setSource(Source.SOURCE_CONTROL)
+                .setModel(command.getModel())
+                .setKey(command.getKey())
+                .setCommand(command));
     }
 
     void learn(List<Sample> samples) {
@@ -130,7 +141,8 @@ final class TestPartition {
     }
 
     private byte[] route(Routed.Builder routed) {
-        byte[] entry = Format.ROUTED.write(routed.setOrigin(position(++offset)).setArrivedMs(nowMs).build());
+        byte[] entry = Format.ROUTED.write(
+                routed.setOrigin(position(++offset)).setArrivedMs(nowMs).build());
         deliver(entry);
         return entry;
     }
@@ -156,14 +168,17 @@ final class TestPartition {
             rounds.remove().run();
         }
         pass(50);
-        context.scheduledPunctuators().stream().filter(ticks -> !ticks.cancelled()).forEach(ticks -> ticks.getPunctuator().punctuate(nowMs));
+        context.scheduledPunctuators().stream()
+                .filter(ticks -> !ticks.cancelled())
+                .forEach(ticks -> ticks.getPunctuator().punctuate(nowMs));
         context.forwarded().forEach(output -> collect(output.record()));
         context.resetForwards();
         decoder.flush();
     }
 
     CompletableFuture<Void> receipt() {
-        return waits.untilServed(List.of(Mark.newBuilder().setPosition(position(offset)).build()));
+        return waits.untilServed(
+                List.of(Mark.newBuilder().setPosition(position(offset)).build()));
     }
 
     /** Ticks until all that was sent is served. */
@@ -197,7 +212,9 @@ final class TestPartition {
             snapshots.remove(key);
             snapshots.compute(key, (unused, old) -> record.value());
         } else if (topic.equals(TOPICS.deadLetters())) {
-            deadLetters.add(DeadLetterHeaders.read(record.headers()).setValue(ByteString.copyFrom(record.value())).build());
+            deadLetters.add(DeadLetterHeaders.read(record.headers())
+                    .setValue(ByteString.copyFrom(record.value()))
+                    .build());
         } else if (topic.equals(TOPICS.predictions())) {
             try {
                 scored.add(ScoredSample.parseFrom(record.value()));

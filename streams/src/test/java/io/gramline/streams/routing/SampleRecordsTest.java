@@ -35,8 +35,12 @@ class SampleRecordsTest {
     @Test
     void namesWhatIsWrong() {
         assertThat(SampleRecords.read(Source.SOURCE_JSON, null).getProblem()).contains("empty");
-        assertThat(SampleRecords.read(Source.SOURCE_JSON, JSON.getBytes(ISO_8859_1)).getProblem()).contains("UTF-8");
-        assertThat(SampleRecords.read(Source.SOURCE_PROTOBUF, JSON.getBytes(UTF_8)).getProblem()).contains("samples-json");
+        assertThat(SampleRecords.read(Source.SOURCE_JSON, JSON.getBytes(ISO_8859_1))
+                        .getProblem())
+                .contains("UTF-8");
+        assertThat(SampleRecords.read(Source.SOURCE_PROTOBUF, JSON.getBytes(UTF_8))
+                        .getProblem())
+                .contains("samples-json");
         assertThat(json("[".repeat(90_000) + "]".repeat(90_000)).getProblem()).contains("JSON");
         assertThat(json(JSON + "\n" + JSON).getProblem()).contains("JSON");
     }
@@ -50,13 +54,15 @@ class SampleRecordsTest {
     }
 
     @Property(tries = 2000, seed = "1")
-    void aDamagedRecordIsEitherAddressedOrKeptWithAProblem(@ForAll boolean asJson, @ForAll @IntRange(max = 999) int place, @ForAll byte value) {
+    void aDamagedRecordIsEitherAddressedOrKeptWithAProblem(
+            @ForAll boolean asJson, @ForAll @IntRange(max = 999) int place, @ForAll byte value) {
         byte[] bytes = asJson ? JSON.getBytes(UTF_8) : json(JSON).getSample().toByteArray();
         bytes[place % bytes.length] = value;
 
         Routed.Builder routed = SampleRecords.read(asJson ? Source.SOURCE_JSON : Source.SOURCE_PROTOBUF, bytes);
 
         assertThat(routed.getModel().isEmpty()).isNotEqualTo(routed.getProblem().isEmpty());
-        assertThat((routed.hasOriginal() ? routed.getOriginal() : routed.getSample()).toByteArray()).isEqualTo(bytes);
+        assertThat((routed.hasOriginal() ? routed.getOriginal() : routed.getSample()).toByteArray())
+                .isEqualTo(bytes);
     }
 }
