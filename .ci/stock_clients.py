@@ -68,8 +68,8 @@ class StockClients(unittest.TestCase):
         self.assertAlmostEqual(values(grpcurl("PredictionService/Predict", request))[0], truth, delta=6)
 
     def test_a_kafka_producer_trains_one_model_whatever_its_record_keys(self) -> None:
-        model = grpcurl("ModelService/GetModel", {"model": "plane"})
-        self.assertEqual((model["samplesLearned"], model.get("keys", 0)), (str(SAMPLES), 0))
+        model = curl("/v1/models/plane")
+        self.assertEqual((model["samplesLearned"], model["keys"]), (str(SAMPLES), 0))
         np.testing.assert_allclose(self.expected, ROWS @ [3, -2] + 1, atol=0.05)
 
     def test_curl(self) -> None:

@@ -4,10 +4,14 @@ import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.regex.Pattern;
 import picocli.CommandLine.Option;
 
 /** A command that calls a server. */
 abstract class ClientCommand extends Subcommand {
+    /** How gRPC reports an answer from something else, such as the HTTP port. */
+    private static final Pattern NOT_GRPC = Pattern.compile("Network closed|HTTP status code");
+
     @Option(
             names = "--server",
             paramLabel = "HOST:PORT",
@@ -25,7 +29,7 @@ abstract class ClientCommand extends Subcommand {
         } catch (StatusRuntimeException e) {
             // A status with a cause was made on this side, by the transport.
             boolean unanswered = e.getCause() != null || e.getStatus().getCode() == Status.Code.DEADLINE_EXCEEDED;
-            if (unanswered || Client.describe(e).startsWith("Network closed")) {
+            if (unanswered || NOT_GRPC.matcher(Client.describe(e)).lookingAt()) {
                 throw new CommandException(
                         "no Gramline server answers gRPC at " + server
                                 + "; start one with 'gramline serve', or name its address with --server",

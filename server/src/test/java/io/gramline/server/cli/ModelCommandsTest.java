@@ -10,6 +10,7 @@ import io.gramline.v1.LearnRequest;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -116,6 +117,8 @@ class ModelCommandsTest {
         assertOneLine(
                 Call.of("serve --grpc-port 0 --kafka-port 0 --http-port 0 --data-dir", LiveServer.DATA), "--data-dir");
         assertOneLine(Call.of("models list --server 127.0.0.1:" + port), "gramline serve");
+        assertOneLine(
+                Call.of("models list --server", URI.create(LiveServer.httpUrl()).getAuthority()), "answers gRPC");
     }
 
     private static void assertOneLine(Call call, String advice) {
