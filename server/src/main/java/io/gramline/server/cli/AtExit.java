@@ -9,7 +9,13 @@ final class AtExit implements AutoCloseable {
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
 
     AtExit() {
-        Runtime.getRuntime().addShutdownHook(new Thread(this::close, "gramline-shutdown"));
+        Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal, "gramline-shutdown"));
+    }
+
+    private void onSignal() {
+        // Kafka adds shutdown hooks as it starts, which fails from now on. That is no news to one who pressed Ctrl-C.
+        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {});
+        close();
     }
 
     /** A signal that comes meanwhile waits, so nothing is left half started. */

@@ -55,7 +55,7 @@ final class Input implements AutoCloseable {
     }
 
     Progress progress(String task) {
-        return new Progress(err, task, size);
+        return new Progress(err, task, size, Progress.INTERVAL);
     }
 
     long bytesRead() {

@@ -11,29 +11,31 @@ import me.tongfei.progressbar.ProgressBarStyle;
 final class Progress implements AutoCloseable {
     private static final int WIDTH = 79;
     private static final boolean REDRAWN = !Terminal.ERASE_LINE.isEmpty();
-    private static final Duration INTERVAL = REDRAWN ? Duration.ofMillis(250) : Duration.ofSeconds(10);
+    static final Duration INTERVAL = REDRAWN ? Duration.ofMillis(250) : Duration.ofSeconds(10);
 
     private final PrintWriter err;
+    private final Duration interval;
     private final ProgressBar bar;
     private final long started = System.nanoTime();
     private volatile boolean closed;
 
     /** @param bytes the size of the input; negative if it is not known */
-    Progress(PrintWriter err, String task, long bytes) {
+    Progress(PrintWriter err, String task, long bytes, Duration interval) {
         this.err = err;
+        this.interval = interval;
         this.bar = new ProgressBarBuilder()
                 .setTaskName(task)
                 .setInitialMax(bytes)
                 .setUnit(" kB", 1_000)
                 .setStyle(ProgressBarStyle.ASCII)
-                .setUpdateIntervalMillis((int) INTERVAL.toMillis())
+                .setUpdateIntervalMillis((int) interval.toMillis())
                 .continuousUpdate()
                 .setConsumer(new DelegatingProgressBarConsumer(this::draw, WIDTH))
                 .build();
     }
 
     private synchronized void draw(String line) {
-        if (!closed && System.nanoTime() - started >= INTERVAL.toNanos()) {
+        if (!closed && System.nanoTime() - started >= interval.toNanos()) {
             err.print(Terminal.ERASE_LINE + line + (REDRAWN ? "" : System.lineSeparator()));
             err.flush();
         }

@@ -7,13 +7,17 @@ import picocli.CommandLine.Option;
 final class ServingOptions {
     private final ModelSettings.Builder given = ModelSettings.newBuilder();
 
-    @Option(names = "--fallback", description = "Answer for keys without samples from a learner of all keys.")
+    @Option(
+            names = "--fallback",
+            order = 13,
+            description = "Answer for keys without samples from a learner of all keys.")
     void fallback(boolean on) {
         given.setFallback(on);
     }
 
     @Option(
             names = "--join-seconds",
+            order = 14,
             paramLabel = "N",
             description = "How long a row waits for its label. Default: 86400.")
     void joinSeconds(int seconds) {
@@ -22,6 +26,7 @@ final class ServingOptions {
 
     @Option(
             names = "--kept-versions",
+            order = 15,
             paramLabel = "N",
             description = "Versions kept for pinning and rolling back. Default: 20.")
     void keptVersions(int versions) {

@@ -35,6 +35,7 @@ final class SettingsOptions {
 
     @Option(
             names = "--task",
+            order = 1,
             paramLabel = "TASK",
             description = "regression or classification. Default: classification if the labels are words.")
     void task(String name) {
@@ -43,6 +44,7 @@ final class SettingsOptions {
 
     @Option(
             names = "--kernel",
+            order = 2,
             paramLabel = "NAME",
             description = "rbf, laplacian, matern, polynomial, linear or sigmoid. Default: tuned.")
     void kernel(String name) {
@@ -51,46 +53,60 @@ final class SettingsOptions {
 
     @Option(
             names = "--sigma",
+            order = 3,
             paramLabel = "X",
             description = "The bandwidth of rbf, laplacian and matern. Default: tuned.")
     void sigma(double sigma) {
         given.setSigma(sigma);
     }
 
-    @Option(names = "--degree", paramLabel = "N", description = "The polynomial kernel's degree.")
+    @Option(names = "--degree", order = 4, paramLabel = "N", description = "The polynomial kernel's degree.")
     void degree(int degree) {
         given.setDegree(degree);
     }
 
-    @Option(names = "--coef0", paramLabel = "X", description = "The constant of the polynomial and sigmoid kernels.")
+    @Option(
+            names = "--coef0",
+            order = 5,
+            paramLabel = "X",
+            description = "The constant of the polynomial and sigmoid kernels.")
     void coef0(double coef0) {
         given.setCoef0(coef0);
     }
 
-    @Option(names = "--slope", paramLabel = "X", description = "The sigmoid kernel's slope.")
+    @Option(names = "--slope", order = 6, paramLabel = "X", description = "The sigmoid kernel's slope.")
     void slope(double slope) {
         given.setSlope(slope);
     }
 
-    @Option(names = "--lambda", paramLabel = "X", description = "The ridge. Default: tuned.")
+    @Option(names = "--lambda", order = 7, paramLabel = "X", description = "The ridge. Default: tuned.")
     void lambda(double lambda) {
         given.setLambda(lambda);
     }
 
-    @Option(names = "--budget", paramLabel = "N", description = "The most support points held. Default: 512.")
+    @Option(
+            names = "--budget",
+            order = 8,
+            paramLabel = "N",
+            description = "The most support points held. Default: 512.")
     void budget(int budget) {
         given.setBudget(budget);
     }
 
     @Option(
             names = "--policy",
+            order = 9,
             paramLabel = "NAME",
             description = "absorb, window or prune: what happens at the budget. Default: absorb.")
     void policy(String name) {
         setEnum("policy", name);
     }
 
-    @Option(names = "--half-life", paramLabel = "SAMPLES|off", description = "How fast absorb forgets. Default: tuned.")
+    @Option(
+            names = "--half-life",
+            order = 10,
+            paramLabel = "SAMPLES|off",
+            description = "How fast absorb forgets. Default: tuned.")
     void halfLife(String samples) {
         try {
             given.setHalfLife(samples.equalsIgnoreCase("off") ? 0 : Double.parseDouble(samples));
@@ -102,13 +118,14 @@ final class SettingsOptions {
 
     @Option(
             names = "--scaling",
+            order = 11,
             paramLabel = "auto|none",
             description = "With none, the kernel sees the raw numbers. Default: auto.")
     void scaling(String name) {
         setEnum("scaling", name);
     }
 
-    @Option(names = "--no-bias", description = "Do not add 1 to the kernel.")
+    @Option(names = "--no-bias", order = 12, description = "Do not add 1 to the kernel.")
     void noBias(boolean off) {
         given.setBias(!off);
     }

@@ -4,6 +4,8 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.PushbackReader;
+import java.io.Reader;
 import java.nio.charset.CodingErrorAction;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -49,11 +51,7 @@ public final class Table {
                         .onMalformedInput(CodingErrorAction.REPLACE)
                         .onUnmappableCharacter(CodingErrorAction.REPLACE)
                         .replaceWith(String.valueOf(Cells.UNDECODABLE))));
-        text.mark(1);
-        if (text.read() != '\uFEFF') {
-            text.reset();
-        }
-        String start = peek(text);
+        String start = readStart(text);
         String first = start.lines()
                 .filter(line -> !JsonLines.isFiller(line))
                 .findFirst()
@@ -68,18 +66,16 @@ public final class Table {
             throw new TableException("the file is one JSON array; write one object a line, as jq -c '.[]' does");
         }
         if (first.stripLeading().startsWith("{")) {
-            return new Table(new JsonLines(text), options);
+            return new Table(new JsonLines(new BufferedReader(joined(start, text))), options);
         }
         char separator = options.separator() == null ? Separator.find(start) : options.separator();
-        if (Separator.HINT.matcher(start).lookingAt()) {
-            // The line end stays, so that lines keep their numbers.
-            text.skip(first.length());
-        }
-        return new Table(new DelimitedLines(text, separator, options.headerLine()), options);
+        // A hint's line end stays, so that lines keep their numbers.
+        String table = Separator.HINT.matcher(start).lookingAt() ? start.substring(first.length()) : start;
+        return new Table(new DelimitedLines(joined(table, text), separator, options.headerLine()), options);
     }
 
-    private static String peek(BufferedReader text) throws IOException {
-        text.mark(START_CHARS + 1);
+    /** Reads the top lines, without a byte order mark. */
+    private static String readStart(Reader text) throws IOException {
         StringBuilder start = new StringBuilder();
         for (int ends = 0; ends < DelimitedLines.TOP_LINES && start.length() < START_CHARS; ) {
             int next = text.read();
@@ -89,8 +85,13 @@ public final class Table {
             start.append((char) next);
             ends += next == '\n' ? 1 : 0;
         }
-        text.reset();
-        return start.toString();
+        return start.substring(start.indexOf("\uFEFF") == 0 ? 1 : 0);
+    }
+
+    private static Reader joined(String start, Reader rest) throws IOException {
+        PushbackReader text = new PushbackReader(rest, start.length() + 1);
+        text.unread(start.toCharArray());
+        return text;
     }
 
     private void checkNames() {
