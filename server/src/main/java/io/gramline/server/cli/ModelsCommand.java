@@ -52,6 +52,21 @@ final class ModelsCommand {
         Terminal.table(out, rows);
     }
 
+    /** A command that takes a model's settings. */
+    abstract static class WithSettings extends ModelCommand {
+        @Mixin
+        SettingsOptions settings = new SettingsOptions();
+
+        @Mixin
+        ServingOptions serving = new ServingOptions();
+
+        final ModelSettings.Builder addOptionsTo(ModelSettings learning) {
+            return serving.addTo(learning).toBuilder()
+                    .addAllCategorical(settings.categorical)
+                    .addAllTargets(settings.targets);
+        }
+    }
+
     @Command(name = "list", description = "List the models.")
     static final class ListAll extends ClientCommand {
         @Option(names = "--json", description = "Print the API's JSON.")
@@ -103,7 +118,7 @@ final class ModelsCommand {
             description = "Create a model with settings.",
             sortOptions = false,
             abbreviateSynopsis = true)
-    static final class Create extends ModelCommand {
+    static final class Create extends WithSettings {
         @Option(
                 names = "--features",
                 split = ",",
@@ -111,18 +126,9 @@ final class ModelsCommand {
                 description = "The feature order that a vector follows.")
         List<String> features = new ArrayList<>();
 
-        @Mixin
-        SettingsOptions settings = new SettingsOptions();
-
-        @Mixin
-        ServingOptions serving = new ServingOptions();
-
         @Override
         void run(Client client) {
-            ModelSettings.Builder given = serving.addTo(settings.checked()).toBuilder()
-                    .addAllFeatures(features)
-                    .addAllCategorical(settings.categorical)
-                    .addAllTargets(settings.targets);
+            ModelSettings.Builder given = addOptionsTo(settings.checked()).addAllFeatures(features);
             CreateModelRequest request = CreateModelRequest.newBuilder()
                     .setModel(model)
                     .setSettings(given)
@@ -136,25 +142,16 @@ final class ModelsCommand {
             description = "Change settings of a live model, which is rebuilt from its recent samples.",
             sortOptions = false,
             abbreviateSynopsis = true)
-    static final class Update extends ModelCommand {
+    static final class Update extends WithSettings {
         @Option(
                 names = "--reset",
                 paramLabel = "SETTING",
                 description = "Go back to tuning this setting, or to its default. May be repeated.")
         List<String> reset = new ArrayList<>();
 
-        @Mixin
-        SettingsOptions settings = new SettingsOptions();
-
-        @Mixin
-        ServingOptions serving = new ServingOptions();
-
         @Override
         void run(Client client) {
-            ModelSettings changes = serving.addTo(settings.changes()).toBuilder()
-                    .addAllCategorical(settings.categorical)
-                    .addAllTargets(settings.targets)
-                    .build();
+            ModelSettings changes = addOptionsTo(settings.changes()).build();
             UpdateModelRequest.Builder request =
                     UpdateModelRequest.newBuilder().setModel(model).setSettings(changes);
             changes.getAllFields()

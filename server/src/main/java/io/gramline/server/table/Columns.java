@@ -175,6 +175,10 @@ final class Columns {
             throw new TableException("the target, column " + Cells.quote(target.name())
                     + ", holds dates or times; name another with --target");
         }
+        if (target.numbers().mixesUnits()) {
+            throw new TableException("the target, column " + Cells.quote(target.name())
+                    + ", has numbers in several units; convert them to one, or say --task classification");
+        }
         boolean booleans = labels.stream().anyMatch(cell -> Cells.isBoolean(cell.text()));
         return target.numbers().holdsNumbers() && !booleans ? Task.TASK_REGRESSION : Task.TASK_CLASSIFICATION;
     }
@@ -185,6 +189,16 @@ final class Columns {
                 .filter(column -> !chosen.containsKey(column.place()))
                 .map(Column::name)
                 .filter(name -> !name.isEmpty() && !known.roles().containsKey(name))
+                .toList();
+    }
+
+    /** The columns that became categories only because their numbers have several units. */
+    List<String> withMixedUnits() {
+        return all.stream()
+                .filter(column -> column.role() == Role.CATEGORY
+                        && !chosen.containsKey(column.place())
+                        && column.numbers().mixesUnits())
+                .map(Column::name)
                 .toList();
     }
 

@@ -41,7 +41,7 @@ record DateSpelling(DateTimeFormatter format, @Nullable DateOrder order) {
         for (String pattern : List.of("uuuu-M-d", "uuuu/M/d", "uuuu.M.d", "uuuu-MM", "MMM uuuu", "MMMM uuuu")) {
             all.add(new DateSpelling(withTime(start().appendPattern(pattern)), null));
         }
-        for (String pattern : List.of("d MMM ", "d MMMM ", "d-MMM-", "MMM d[,] ", "MMMM d[,] ", "dd.MM.")) {
+        for (String pattern : List.of("[EEE, ]d MMM ", "d MMMM ", "d-MMM-", "MMM d[,] ", "MMMM d[,] ", "dd.MM.")) {
             all.add(new DateSpelling(withTime(withYear(pattern)), null));
         }
         // With a short year too, this would take version numbers such as 1.2.10 for dates.
@@ -76,7 +76,8 @@ record DateSpelling(DateTimeFormatter format, @Nullable DateOrder order) {
     }
 
     static boolean isDateOrTime(String cell) {
-        return ALL.stream().anyMatch(spelling -> spelling.parse(cell) != null);
+        return Double.isNaN(DecimalMark.POINT.parsePlain(cell))
+                && ALL.stream().anyMatch(spelling -> spelling.parse(cell) != null);
     }
 
     /** Reads 20240113, or a spreadsheet's count of days such as 45304.75. Returns null for any other cell. */

@@ -108,7 +108,19 @@ final class DelimitedLines implements LineSource {
         if (line.cells().size() < fewestCells) {
             return line.withFault("it has only " + line.cells().size() + " of " + fewestCells + " cells");
         }
+        for (String cell : line.cells()) {
+            if (hasLineBreak(cell) && holdsWholeRows(cell)) {
+                return line.withFault("its quotes enclose " + cell.lines().count()
+                        + " lines that look like rows; remove the stray quotes");
+            }
+        }
         return isTotal(line) && isAtEnd() ? line.withFault("it is a row of totals") : line;
+    }
+
+    /** Two stray quotes in one column make a single cell of all between them. */
+    private boolean holdsWholeRows(String cell) {
+        long separators = cell.chars().filter(next -> next == separator).count();
+        return separators > 1 && separators == (cell.lines().count() - 1) * (columns.size() - 1);
     }
 
     private static boolean hasLineBreak(String cell) {

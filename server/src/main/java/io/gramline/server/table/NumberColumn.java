@@ -1,12 +1,14 @@
 package io.gramline.server.table;
 
+import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -18,37 +20,64 @@ final class NumberColumn {
     /** More different numbers than this are measurements, not codes, however many gaps are filled with words. */
     private static final int MOST_CODES = 20;
 
+    /** Words that fill gaps among numbers, but are categories like any other among words. */
+    private static final Pattern GAP_WORD = Pattern.compile("(?i)none|nil|unknown|missing|error|[-+]?inf(inity)?");
+
     private final String name;
-    private final List<Table.Cell> sample;
     private final String unit;
+    private final boolean mixesUnits;
+    private final boolean holdsNumbers;
     private final Set<DecimalMark> shown = EnumSet.noneOf(DecimalMark.class);
     private final Supplier<Set<DecimalMark>> shownInFile;
     private final boolean favoursComma;
     private @Nullable DecimalMark mark;
 
-    /** @param shownInFile the decimal marks that any column of the file shows */
+    /** Looks at the column's first rows. The supplier gives the decimal marks that any column of the file shows. */
     NumberColumn(Table table, int column, Supplier<Set<DecimalMark>> shownInFile) {
         this.name = table.columns().get(column);
-        this.sample = table.sample(column);
         this.shownInFile = shownInFile;
         this.favoursComma = table.favoursDecimalComma();
-        List<Numeral> numerals = sample.stream()
-                .map(cell -> Numeral.of(cell.text()))
-                .filter(Objects::nonNull)
-                .toList();
-        // A lone 5k among bare numbers is a stray: 5 would be wrong.
-        this.unit =
-                numerals.stream()
-                        .collect(Collectors.groupingBy(Numeral::unit, Collectors.counting()))
-                        .entrySet()
-                        .stream()
-                        .filter(count -> 2 * count.getValue() > numerals.size())
-                        .map(Map.Entry::getKey)
-                        .findFirst()
-                        .orElse("");
+        List<Numeral> numerals = new ArrayList<>();
+        List<String> words = new ArrayList<>();
+        for (Table.Cell cell : table.sample(column)) {
+            Numeral numeral = Numeral.of(cell.text());
+            if (numeral != null) {
+                numerals.add(numeral);
+            } else if (!GAP_WORD.matcher(cell.text()).matches()) {
+                words.add(cell.text());
+            }
+        }
+        Map<String, Long> units =
+                numerals.stream().collect(Collectors.groupingBy(Numeral::unit, TreeMap::new, Collectors.counting()));
+        this.unit = usualUnit(units, numerals.size());
+        boolean measurements = words.isEmpty() && Set.copyOf(numerals).size() > MOST_CODES;
+        numerals.stream().filter(numeral -> !fits(numeral)).forEach(numeral -> words.add(numeral.toString()));
+        numerals.removeIf(numeral -> !fits(numeral));
+        this.holdsNumbers = areStrays(words, numerals);
+        this.mixesUnits = measurements && !holdsNumbers;
         numerals.stream().map(Numeral::onlyMark).filter(Objects::nonNull).forEach(shown::add);
         DecimalMark given = table.options().decimal();
         this.mark = given == null ? only(shown) : given;
+    }
+
+    /** A lone 5k among bare numbers is a stray, since 5 would be wrong; a lone $5 is not. */
+    private static String usualUnit(Map<String, Long> counts, int cells) {
+        List<String> units =
+                counts.keySet().stream().filter(unit -> !unit.isEmpty()).toList();
+        if (units.size() == 1 && units.get(0).matches("\\p{Sc}")) {
+            return units.get(0);
+        }
+        return units.stream()
+                .filter(unit -> 2 * counts.getOrDefault(unit, 0L) > cells)
+                .findFirst()
+                .orElse("");
+    }
+
+    private static boolean areStrays(List<String> words, List<Numeral> numbers) {
+        boolean few = words.size() <= Math.max(1, STRAY_SHARE * (words.size() + numbers.size()));
+        return (few && !numbers.isEmpty())
+                || Set.copyOf(numbers).size()
+                        > Math.max(MOST_CODES, 2 * Set.copyOf(words).size());
     }
 
     Set<DecimalMark> marksShown() {
@@ -57,16 +86,12 @@ final class NumberColumn {
 
     /** Whether the first rows are numbers but for stray words, rather than categories of which some are numbers. */
     boolean holdsNumbers() {
-        Set<String> numbers = new HashSet<>();
-        Set<String> words = new HashSet<>();
-        int strays = 0;
-        for (Table.Cell cell : sample) {
-            boolean isNumber = numeral(cell.text()) != null;
-            (isNumber ? numbers : words).add(cell.text());
-            strays += isNumber ? 0 : 1;
-        }
-        return (2 * strays <= sample.size() && strays <= Math.max(1, STRAY_SHARE * sample.size()))
-                || numbers.size() > Math.max(MOST_CODES, 2 * words.size());
+        return holdsNumbers;
+    }
+
+    /** Whether the first rows are measurements in several units, which therefore cannot be read as numbers. */
+    boolean mixesUnits() {
+        return mixesUnits;
     }
 
     /** Returns NaN if the cell is no number. */
@@ -82,8 +107,8 @@ final class NumberColumn {
                 return whole;
             }
         }
-        Numeral numeral = numeral(cell);
-        if (numeral == null) {
+        Numeral numeral = Numeral.of(cell);
+        if (numeral == null || !fits(numeral)) {
             return Double.NaN;
         }
         DecimalMark only = numeral.onlyMark();
@@ -96,9 +121,8 @@ final class NumberColumn {
         return numeral.value(only == null ? mark : only);
     }
 
-    private @Nullable Numeral numeral(String cell) {
-        Numeral numeral = Numeral.of(cell);
-        return numeral != null && (numeral.unit().isEmpty() || numeral.unit().equals(unit)) ? numeral : null;
+    private boolean fits(Numeral numeral) {
+        return numeral.unit().isEmpty() || numeral.unit().equals(unit);
     }
 
     /** Chooses the mark for a cell such as 1.234, which is a number under both. */

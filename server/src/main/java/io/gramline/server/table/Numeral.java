@@ -20,6 +20,10 @@ record Numeral(double withPoint, double withComma, String unit) {
 
     /** Returns null if the cell is no number. True and false are 1 and 0. */
     static @Nullable Numeral of(String cell) {
+        double plain = DecimalMark.POINT.parsePlain(cell);
+        if (!Double.isNaN(plain)) {
+            return new Numeral(plain, DecimalMark.COMMA.parse(cell), "");
+        }
         if (Cells.isBoolean(cell)) {
             double value = Boolean.parseBoolean(cell) ? 1 : 0;
             return new Numeral(value, value, "");

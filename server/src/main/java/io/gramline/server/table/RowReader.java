@@ -69,6 +69,7 @@ public final class RowReader {
         }
         note("the file lacks these columns of the model, which count as missing: ", absent);
         note("these columns have no name, and are left out: ", columns.unnamed());
+        note("these columns have numbers in several units, so they count as categories: ", columns.withMixedUnits());
         if (!learning) {
             note("the model does not use these columns: ", columns.unknown());
         } else if (!expected.isEmpty()) {

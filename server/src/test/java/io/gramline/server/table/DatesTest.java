@@ -31,7 +31,8 @@ class DatesTest {
                 "13.01.2024 18:00",
                 "13 Jan 2024 18:00",
                 "January 13, 2024 6:00pm",
-                "13-JAN-24 18:00"
+                "13-JAN-24 18:00",
+                "Sat, 13 Jan 2024 18:00:00 GMT"
             })
     void everySpellingGivesTheSameFeatures(String cell) {
         Map<String, Object> row = read(cell);

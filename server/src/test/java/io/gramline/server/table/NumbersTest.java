@@ -85,6 +85,27 @@ class NumbersTest {
     }
 
     @Example
+    void wordsForGapsAndACurrencyOnSomeCellsLeaveAColumnNumbers() {
+        assertThat(Reading.of("x,z,y\n" + "None,1,1\n$2,1,1\ninf,1,1\n3,1,1\n".repeat(5))
+                        .column("x"))
+                .startsWith(null, 2.0, null, 3.0);
+    }
+
+    @Example
+    void severalUnitsAreNamedAsTheCause() {
+        String rows = IntStream.range(0, 60)
+                .mapToObj(i -> i + (i % 2 == 0 ? " g" : " kg") + ",1\n")
+                .collect(Collectors.joining());
+        assertThat(Reading.of("weight,y\n" + rows).notes())
+                .singleElement()
+                .asString()
+                .contains("several units", "weight");
+        assertThatThrownBy(() -> Reading.of(
+                        "weight,y\n" + rows, new ColumnChoices(List.of("weight"), null, List.of(), List.of())))
+                .hasMessageContaining("several units");
+    }
+
+    @Example
     void codesAmongWordsAreCategories() {
         assertThat(Reading.of("doors,y\n" + "2,1\n4,1\nmore,1\n".repeat(5)).column("doors"))
                 .startsWith("2", "4", "more");

@@ -144,6 +144,12 @@ class SavedFormsTest {
     }
 
     @Test
+    void namesRowsThatTwoStrayQuotesJoin() {
+        Reading reading = Reading.of(CLEAN + "\"Oslo,1,2,3\nLima,1,2,3\nOslo\",1,2,3\n");
+        assertThat(reading.rejected()).singleElement().asString().contains("line=5", "3 lines", "stray quotes");
+    }
+
+    @Test
     void refusesWhatIsNoTable() {
         assertThatThrownBy(() -> Reading.of("")).hasMessageContaining("empty");
         assertThatThrownBy(() -> Reading.of(HEADER)).hasMessageContaining("no rows");
