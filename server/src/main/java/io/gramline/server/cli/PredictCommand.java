@@ -14,9 +14,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.Stack;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IParameterPreprocessor;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -30,7 +34,7 @@ final class PredictCommand extends ModelQuery {
             names = "--interval",
             paramLabel = "LEVEL",
             arity = "0..1",
-            fallbackValue = "0.9",
+            preprocessor = DefaultLevel.class,
             description =
                     "Add the standard deviation, and the interval that holds this share of labels (0.9 if none is given).")
     @Nullable
@@ -40,6 +44,18 @@ final class PredictCommand extends ModelQuery {
     boolean probabilities;
 
     private long answered;
+
+    /** In {@code --interval sales.csv}, the file is not the level. */
+    static final class DefaultLevel implements IParameterPreprocessor {
+        @Override
+        public boolean preprocess(Stack<String> args, CommandSpec command, ArgSpec option, Map<String, Object> info) {
+            if (!"=".equals(info.get("separator"))
+                    && (args.isEmpty() || !args.peek().matches("[\\d.,]+%?"))) {
+                args.push("0.9");
+            }
+            return false;
+        }
+    }
 
     /** A row on its way from the file to the output. */
     private static final class Question {

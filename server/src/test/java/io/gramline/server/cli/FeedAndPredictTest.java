@@ -39,6 +39,9 @@ class FeedAndPredictTest {
         Call call = call("predict --model stepped --interval 0.8", write("B;A\n1;2\nNA;\n0,5;4\n"));
         assertThat(call.rounded("prediction")).containsExactly(5L, null, 12L);
         assertThat(call.err()).contains("line 3");
+        Path rows = write("a,b\n1,1\n");
+        assertThat(call("predict --model stepped --interval", rows).column("upper"))
+                .isEqualTo(call("predict --model stepped --interval=0.9", rows).column("upper"));
         assertThat(Double.parseDouble(call.column("lower").get(0)))
                 .isLessThan(Double.parseDouble(call.column("upper").get(0)));
     }
