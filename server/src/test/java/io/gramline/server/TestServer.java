@@ -25,11 +25,20 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 public final class TestServer implements BeforeAllCallback, AfterAllCallback {
     static final int SAMPLE_PARTITIONS = 3;
 
+    private final Map<String, String> kafkaConfig;
     private TestKafka kafka;
     private Topics topics;
     private GramlineServer server;
     private TestClient client;
     private Producer<byte[], byte[]> producer;
+
+    public TestServer() {
+        this(Map.of());
+    }
+
+    TestServer(Map<String, String> kafkaConfig) {
+        this.kafkaConfig = kafkaConfig;
+    }
 
     @Override
     public void beforeAll(ExtensionContext context) throws Exception {
@@ -70,7 +79,7 @@ public final class TestServer implements BeforeAllCallback, AfterAllCallback {
                 0,
                 kafka.newDirectory(),
                 kafka.bootstrapServers(),
-                Map.of(),
+                kafkaConfig,
                 topics.prefix(),
                 role,
                 autoCreate));

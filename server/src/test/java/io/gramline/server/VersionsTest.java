@@ -1,5 +1,11 @@
 package io.gramline.server;
 
+import static org.assertj.core.api.Assertions.within;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import io.gramline.core.sample.Row;
 import static io.gramline.server.Samples.FIXED;
 import static io.gramline.server.Samples.assertPredicts;
 import static io.gramline.server.Samples.learnt;
@@ -169,6 +175,26 @@ class VersionsTest {
         List<Sample> longer = stream("copy", "big", 750, 3);
         client.learn(longer.subList(700, 750));
         assertPredicts(client.predict("copy", "big"), learnt(large, longer));
+    }
+
+    @Test
+    void theManualsExampleLoadsAnExport(@TempDir Path directory) throws Exception {
+        client.learn(List.of(Sample.newBuilder()
+                .setModel("demand")
+                .putFeatures("city", Values.of("Oslo"))
+                .putFeatures("temp", Values.of(21.5))
+                .setLabel(Values.of(130))
+                .build()));
+        Path file = Files.write(directory.resolve("demand.gramline"), export("demand").toByteArray());
+
+        Map<String, Model> models;
+        try (InputStream in = Files.newInputStream(file)) {
+            models = ExportReader.models(in);
+        }
+        Model model = models.get(""); // by key; a model without keys has only the empty one
+        double units = model.predict(Row.of(Map.of("city", "Oslo", "temp", 21.5))).value();
+
+        assertThat(units).isCloseTo(130, within(1.0));
     }
 
     @Test

@@ -45,12 +45,12 @@ public final class LearnerTopology {
                         Consumed.with(bytes, bytes)
                                 .withTimestampExtractor((record, partitionTime) -> arrival(record))
                                 .withName("sources"))
-                .process(() -> new Router(setup.layout()), Named.as("router"))
+                .process(() -> new FailStop<>(new Router(setup.layout())), Named.as("router"))
                 .repartition(Repartitioned.with(Serdes.Integer(), bytes)
                         .withName(Topics.REPARTITION)
                         .withNumberOfPartitions(setup.layout().partitions())
                         .withStreamPartitioner((topic, destination, value, count) -> Optional.of(Set.of(destination))))
-                .process(() -> new LearnerProcessor(setup), Named.as("learner"), LearnerProcessor.STORE)
+                .process(() -> new FailStop<>(new LearnerProcessor(setup)), Named.as("learner"), LearnerProcessor.STORE)
                 .to(
                         (address, value, context) -> address.topic(),
                         Produced.with(addressKeys(), bytes)

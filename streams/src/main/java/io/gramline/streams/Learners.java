@@ -48,7 +48,8 @@ public final class Learners implements AutoCloseable {
     public Learners(KafkaClients clients, Layout layout, Catalog catalog, Options options, Consumer<String> fatal) {
         this.options = options;
         int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
-        tuning = Executors.newFixedThreadPool(threads, ThreadUtils.createThreadFactory("gramline-tuning-%d", true));
+        // At least two, so that one long round does not hold up the first samples of every new key.
+        tuning = Executors.newFixedThreadPool(Math.max(2, threads), ThreadUtils.createThreadFactory("gramline-tuning-%d", true));
         long cacheBytes = (long) (CACHE_SHARE * Runtime.getRuntime().maxMemory());
         streams = new KafkaStreams(
                 LearnerTopology.build(new LearnerSetup(layout, catalog, tuning, options.autoCreate(), cacheBytes)),

@@ -1,5 +1,6 @@
 package io.gramline.server.grpc;
 
+import io.grpc.ServerInterceptors;
 import io.gramline.server.api.Backend;
 import io.gramline.server.api.LearningApi;
 import io.gramline.server.api.ModelApi;
@@ -41,8 +42,8 @@ public final class GrpcEndpoint implements AutoCloseable {
                 .addService(new LearningService(api.learning()))
                 .addService(new ModelService(api.models(), spoolDirectory))
                 .addService(health.getHealthService())
-                .addService(ProtoReflectionServiceV1.newInstance())
-                .addService(olderReflection());
+                .addService(ServerInterceptors.intercept(ProtoReflectionServiceV1.newInstance(), new JsonNames()))
+                .addService(ServerInterceptors.intercept(olderReflection(), new JsonNames()));
         more.forEach(builder::addService);
         server = builder.build();
         setServing(false);

@@ -1,5 +1,6 @@
 package io.gramline.streams.learning;
 
+import java.time.Duration;
 import io.gramline.streams.state.PartitionStore;
 import io.gramline.streams.topic.Format;
 import io.gramline.streams.v1.Routed;
@@ -11,6 +12,10 @@ final class LearnerPartition {
     /** With no input for this long, no label can be waiting upstream, and expiry follows the wall clock. */
     private static final long IDLE_MS = 5000;
 
+    /** Input older than this has waited for more than a commit or two. */
+    private static final long BEHIND_MS = 250;
+
+    private static final Duration LONGEST_REST = Duration.ofMillis(300);
     private static final long EXPIRY_PAUSE_MS = 100;
     /** Housekeeping does this much a tick, and twice what has arrived, so it keeps up with any rate. */
     private static final int HOUSEKEEPING = 500;
@@ -20,6 +25,8 @@ final class LearnerPartition {
     private final Trainer trainer;
     private final Intake intake;
     private final ModelCommands commands;
+    private final int partitions;
+    private long restUntilNanos = System.nanoTime();
     private int sinceTick;
     private int sinceExpiry;
     private long lastArrivalMs;
@@ -28,6 +35,7 @@ final class LearnerPartition {
 
     LearnerPartition(ProcessorContext<Address, byte[]> context, LearnerSetup setup) {
         clock = context::currentSystemTimeMs;
+        partitions = setup.layout().partitions();
         store = new PartitionStore(context.getStateStore(LearnerProcessor.STORE));
         Outbox outbox = new Outbox(context, setup.layout());
         Publisher publisher = new Publisher(store, outbox, clock);
@@ -51,8 +59,24 @@ final class LearnerPartition {
         }
     }
 
+    /**
+     * Kafka Streams processes one record between ticks that are slow. So while input is behind, a partition rests
+     * after each tick, for long enough that all of them together leave half of the thread to the input. Samples then
+     * gather in the logs, and a key is loaded and published once for many of them.
+     */
     void tick() {
+        long start = System.nanoTime();
         long now = clock.getAsLong();
+        boolean behind = (sinceTick > 0 || now - lastInputMs < BEHIND_MS) && now - lastArrivalMs > BEHIND_MS;
+        if (behind && start - restUntilNanos < 0) {
+            return;
+        }
+        work(now);
+        long end = System.nanoTime();
+        restUntilNanos = end + Math.min(LONGEST_REST.toNanos(), (end - start) * (2L * partitions - 1));
+    }
+
+    private void work(long now) {
         if (sinceTick > 0 || lastInputMs == 0) {
             lastInputMs = now;
         }

@@ -1,5 +1,7 @@
 package io.gramline.streams.learning;
 
+import org.apache.kafka.streams.errors.StreamsException;
+import org.apache.kafka.streams.errors.TaskCorruptedException;
 import java.time.Duration;
 import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
@@ -27,7 +29,16 @@ public final class LearnerProcessor implements Processor<Integer, byte[], Addres
         close();
         LearnerPartition opened = new LearnerPartition(context, setup);
         partition = opened;
-        ticks = context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, now -> opened.tick());
+        ticks = context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, now -> tick(opened));
+    }
+
+    /** A failed write must end the thread here too; see {@code FailStop}. */
+    private static void tick(LearnerPartition partition) {
+        try {
+            partition.tick();
+        } catch (TaskCorruptedException e) {
+            throw new StreamsException("a write failed", e);
+        }
     }
 
     @Override

@@ -19,6 +19,9 @@ final class LiveKey {
     /** A learner that leaves memory will be replayed soon, so its log is kept shorter. */
     private static final int EVICTED_REPLAY_ENTRIES = 256;
 
+    /** Below this many samples, rounds of tuning come often and cost little. */
+    private static final int YOUNG_SAMPLES = 256;
+
     final KeyState state;
     final Replay replay;
     /** Whether the learner differs from the newest version. */
@@ -55,13 +58,18 @@ final class LiveKey {
         return replay.cursor() == state.next();
     }
 
+    /** Whether the learner is young and has more to learn, so that whatever it published would be out of date at once. */
+    boolean isInFlux() {
+        return !isCaughtUp() && learner().samplesLearned() <= YOUNG_SAMPLES;
+    }
+
     void spentLearning(long nanos) {
         learningNanos += nanos;
     }
 
-    /** Keeps a restore short, and free of tuning. */
+    /** Keeps a restore short, and free of slow tuning. */
     void checkpointIfDue() {
-        if (learner().tuningRounds() != checkpointRounds
+        if ((learner().tuningRounds() != checkpointRounds && learner().samplesLearned() > YOUNG_SAMPLES)
                 || learningNanos > Math.max(REPLAY_NANOS, CHECKPOINT_SHARE * checkpointNanos)
                 || sinceCheckpoint() > REPLAY_ENTRIES) {
             checkpoint();

@@ -75,8 +75,9 @@ final class Publisher {
                     ModelOptions.keptVersions(store.model(state.model()).getSettings()));
             if (state.head().getPinned() == 0) {
                 // A stale uncertainty is harmless only while the learner is much the same.
-                if (learner.samplesLearned() >= 1.5 * key.uncertaintySamples
-                        || learner.tuningRounds() != key.uncertaintyRounds) {
+                if (!key.isInFlux()
+                        && (learner.samplesLearned() >= 1.5 * key.uncertaintySamples
+                                || learner.tuningRounds() != key.uncertaintyRounds)) {
                     uncertainty(key, learner, version.getVersion());
                 }
                 model(key, new Served(model, version.getVersion()));

@@ -32,6 +32,7 @@ import org.slf4j.LoggerFactory;
 final class Trainer {
     private static final Logger LOG = LoggerFactory.getLogger(Trainer.class);
     private static final Duration SLICE = Duration.ofMillis(20);
+    private static final Duration REFINING_SLICE = Duration.ofMillis(4);
     private static final long PUBLISH_PAUSE_MS = 40;
 
     private final PartitionStore store;
@@ -150,7 +151,7 @@ final class Trainer {
         serve(toLearn, learning, key -> learn(key, learning));
         serve(toPublish, TimeSlice.of(SLICE), this::publishIfDue);
         progress.publishIfReached();
-        serve(toRefine, TimeSlice.of(SLICE), this::refineIfDue);
+        serve(toRefine, TimeSlice.of(REFINING_SLICE), this::refineIfDue);
         makeRoom();
         crowded = false;
     }
@@ -189,7 +190,9 @@ final class Trainer {
         if (held.replay.cursor() > from || held.isCaughtUp()) {
             held.spentLearning(System.nanoTime() - start);
             live.reweigh(held);
-            toPublish.add(key);
+            if (!held.isInFlux() || key.head().getVersionsCount() == 0) {
+                toPublish.add(key);
+            }
         }
         return held.isCaughtUp();
     }
@@ -280,7 +283,7 @@ final class Trainer {
         if (held == null || !publisher.hasBandwidth() || clock.getAsLong() < held.uncertaintyDueMs) {
             return held == null;
         }
-        if (held.replay.cursor() < key.head().getSettled() || held.replay.isRebuilding()) {
+        if (held.replay.cursor() < key.head().getSettled() || held.replay.isRebuilding() || held.isInFlux()) {
             return false;
         }
         refine(held);

@@ -1,0 +1,98 @@
+package io.gramline.server;
+
+import java.util.stream.IntStream;
+import static io.gramline.server.Samples.FIXED;
+import static io.gramline.server.Samples.assertPredicts;
+import static io.gramline.server.Samples.learnt;
+import static io.gramline.server.Samples.stream;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.gramline.v1.Sample;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Timeouts make Kafka Streams call a task corrupted, and its own recovery from that can skip or repeat records. */
+public class CorruptedTaskTest {
+    @RegisterExtension
+    static final TestServer SERVER =
+            new TestServer(Map.of(StreamsConfig.DEFAULT_CLIENT_SUPPLIER_CONFIG, FaultyClients.class.getName()));
+
+    /** Times out once, after its step has been passed so many times. */
+    enum Fault {
+        ROUTING(3000),
+        LOGGING(3000),
+        BEFORE_COMMIT(2),
+        AFTER_COMMIT(2);
+
+        final int passes;
+        final AtomicInteger countdown = new AtomicInteger();
+
+        Fault(int passes) {
+            this.passes = passes;
+        }
+
+        void pass() {
+            if (countdown.decrementAndGet() == 0) {
+                throw new TimeoutException("a timeout made by the test");
+            }
+        }
+    }
+
+    public static final class FaultyClients extends DefaultKafkaClientSupplier {
+        @Override
+        public Producer<byte[], byte[]> getProducer(Map<String, Object> config) {
+            return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer()) {
+                @Override
+                public Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record, Callback callback) {
+                    try {
+                        (record.topic().endsWith("-repartition") ? Fault.ROUTING : Fault.LOGGING).pass();
+                    } catch (TimeoutException e) {
+                        callback.onCompletion(null, e);
+                        return null;
+                    }
+                    return super.send(record, callback);
+                }
+
+                @Override
+                public void commitTransaction() {
+                    Fault.BEFORE_COMMIT.pass();
+                    super.commitTransaction();
+                    Fault.AFTER_COMMIT.pass();
+                }
+            };
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void eachSampleIsLearntOnce(Fault fault) {
+        TestClient client = SERVER.client();
+        String model = fault.name();
+        // Several keys keep several tasks busy, and all tasks of a thread share one transaction.
+        List<List<Sample>> keys = IntStream.range(0, 8).mapToObj(i -> stream(model, "k" + i, 1500, i)).toList();
+        client.create(model, FIXED);
+
+        fault.countdown.set(fault.passes);
+        client.learn(IntStream.range(0, 8 * 1500).mapToObj(i -> keys.get(i % 8).get(i / 8)).toList());
+
+        assertThat(fault.countdown.get()).as("the fault has happened").isNotPositive();
+        for (List<Sample> samples : keys) {
+            assertThat(client.info(model, samples.get(0).getKey()).getSamplesLearned()).isEqualTo(1500);
+            assertPredicts(client.predict(model, samples.get(0).getKey()), learnt(FIXED, samples));
+        }
+    }
+}
