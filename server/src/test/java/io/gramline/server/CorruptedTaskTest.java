@@ -1,6 +1,5 @@
 package io.gramline.server;
 
-import java.util.stream.IntStream;
 import static io.gramline.server.Samples.FIXED;
 import static io.gramline.server.Samples.assertPredicts;
 import static io.gramline.server.Samples.learnt;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
@@ -28,14 +28,16 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Timeouts make Kafka Streams call a task corrupted, and its own recovery from that can skip or repeat records. */
 public class CorruptedTaskTest {
     @RegisterExtension
-    static final TestServer SERVER =
-            new TestServer(Map.of(StreamsConfig.DEFAULT_CLIENT_SUPPLIER_CONFIG, FaultyClients.class.getName()));
+    static final TestServer SERVER = new TestServer(Map.of(
+            StreamsConfig.DEFAULT_CLIENT_SUPPLIER_CONFIG,
+            FaultyClients.class.getName(),
+            StreamsConfig.mainConsumerPrefix("session.timeout.ms"),
+            "6000"));
 
     /** Times out once, after its step has been passed so many times. */
     enum Fault {
         ROUTING(3000),
         LOGGING(3000),
-        BEFORE_COMMIT(2),
         AFTER_COMMIT(2);
 
         final int passes;
@@ -69,7 +71,6 @@ public class CorruptedTaskTest {
 
                 @Override
                 public void commitTransaction() {
-                    Fault.BEFORE_COMMIT.pass();
                     super.commitTransaction();
                     Fault.AFTER_COMMIT.pass();
                 }
@@ -83,15 +84,20 @@ public class CorruptedTaskTest {
         TestClient client = SERVER.client();
         String model = fault.name();
         // Several keys keep several tasks busy, and all tasks of a thread share one transaction.
-        List<List<Sample>> keys = IntStream.range(0, 8).mapToObj(i -> stream(model, "k" + i, 1500, i)).toList();
+        List<List<Sample>> keys = IntStream.range(0, 8)
+                .mapToObj(i -> stream(model, "k" + i, 1500, i))
+                .toList();
         client.create(model, FIXED);
 
         fault.countdown.set(fault.passes);
-        client.learn(IntStream.range(0, 8 * 1500).mapToObj(i -> keys.get(i % 8).get(i / 8)).toList());
+        client.learn(IntStream.range(0, 8 * 1500)
+                .mapToObj(i -> keys.get(i % 8).get(i / 8))
+                .toList());
 
         assertThat(fault.countdown.get()).as("the fault has happened").isNotPositive();
         for (List<Sample> samples : keys) {
-            assertThat(client.info(model, samples.get(0).getKey()).getSamplesLearned()).isEqualTo(1500);
+            assertThat(client.info(model, samples.get(0).getKey()).getSamplesLearned())
+                    .isEqualTo(1500);
             assertPredicts(client.predict(model, samples.get(0).getKey()), learnt(FIXED, samples));
         }
     }

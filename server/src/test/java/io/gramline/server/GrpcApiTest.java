@@ -1,7 +1,5 @@
 package io.gramline.server;
 
-import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
-import com.google.protobuf.DescriptorProtos.FieldDescriptorProto;
 import static io.gramline.server.Samples.FIXED;
 import static io.gramline.server.Samples.assertPredicts;
 import static io.gramline.server.Samples.learnt;
@@ -15,6 +13,8 @@ import static io.grpc.Status.Code.NOT_FOUND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import com.google.protobuf.DescriptorProtos.FieldDescriptorProto;
+import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.util.Values;
 import io.gramline.v1.CompareRequest;
 import io.gramline.v1.Comparison;
@@ -216,11 +216,18 @@ class GrpcApiTest {
                 .isEqualTo(HealthCheckResponse.ServingStatus.SERVING);
         List<ServerReflectionResponse> listed = Responses.to(
                 ServerReflectionGrpc.newStub(client.channel)::serverReflectionInfo,
-                List.of(ServerReflectionRequest.newBuilder().setListServices("").build(), ServerReflectionRequest.newBuilder().setFileContainingSymbol("gramline.v1.ModelInfo").build()));
+                List.of(
+                        ServerReflectionRequest.newBuilder().setListServices("").build(),
+                        ServerReflectionRequest.newBuilder()
+                                .setFileContainingSymbol("gramline.v1.ModelInfo")
+                                .build()));
         assertThat(listed.get(0).getListServicesResponse().getServiceList())
                 .map(ServiceResponse::getName)
                 .contains("gramline.v1.PredictionService", "gramline.v1.LearningService", "gramline.v1.ModelService");
-        FileDescriptorProto file = FileDescriptorProto.parseFrom(listed.get(1).getFileDescriptorResponse().getFileDescriptorProto(0));
-        assertThat(file.getMessageType(0).getFieldList()).map(FieldDescriptorProto::getJsonName).contains("samplesLearned");
+        FileDescriptorProto file = FileDescriptorProto.parseFrom(
+                listed.get(1).getFileDescriptorResponse().getFileDescriptorProto(0));
+        assertThat(file.getMessageType(0).getFieldList())
+                .map(FieldDescriptorProto::getJsonName)
+                .contains("samplesLearned");
     }
 }

@@ -1,11 +1,5 @@
 package io.gramline.server;
 
-import static org.assertj.core.api.Assertions.within;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import io.gramline.core.sample.Row;
 import static io.gramline.server.Samples.FIXED;
 import static io.gramline.server.Samples.assertPredicts;
 import static io.gramline.server.Samples.learnt;
@@ -15,12 +9,14 @@ import static io.grpc.Status.Code.ALREADY_EXISTS;
 import static io.grpc.Status.Code.INVALID_ARGUMENT;
 import static io.grpc.Status.Code.NOT_FOUND;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.FieldMask;
 import com.google.protobuf.util.Values;
 import io.gramline.core.codec.ExportReader;
 import io.gramline.core.model.Model;
+import io.gramline.core.sample.Row;
 import io.gramline.v1.ExportModelRequest;
 import io.gramline.v1.ImportModelRequest;
 import io.gramline.v1.ListVersionsRequest;
@@ -36,11 +32,15 @@ import io.gramline.v1.Task;
 import io.gramline.v1.UnpinVersionRequest;
 import io.gramline.v1.UpdateModelRequest;
 import io.gramline.v1.VersionInfo;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 class VersionsTest {
     @RegisterExtension
@@ -185,14 +185,16 @@ class VersionsTest {
                 .putFeatures("temp", Values.of(21.5))
                 .setLabel(Values.of(130))
                 .build()));
-        Path file = Files.write(directory.resolve("demand.gramline"), export("demand").toByteArray());
+        Path file = Files.write(
+                directory.resolve("demand.gramline"), export("demand").toByteArray());
 
         Map<String, Model> models;
         try (InputStream in = Files.newInputStream(file)) {
             models = ExportReader.models(in);
         }
         Model model = models.get(""); // by key; a model without keys has only the empty one
-        double units = model.predict(Row.of(Map.of("city", "Oslo", "temp", 21.5))).value();
+        double units =
+                model.predict(Row.of(Map.of("city", "Oslo", "temp", 21.5))).value();
 
         assertThat(units).isCloseTo(130, within(1.0));
     }

@@ -49,7 +49,8 @@ public final class Learners implements AutoCloseable {
         this.options = options;
         int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
         // At least two, so that one long round does not hold up the first samples of every new key.
-        tuning = Executors.newFixedThreadPool(Math.max(2, threads), ThreadUtils.createThreadFactory("gramline-tuning-%d", true));
+        tuning = Executors.newFixedThreadPool(
+                Math.max(2, threads), ThreadUtils.createThreadFactory("gramline-tuning-%d", true));
         long cacheBytes = (long) (CACHE_SHARE * Runtime.getRuntime().maxMemory());
         streams = new KafkaStreams(
                 LearnerTopology.build(new LearnerSetup(layout, catalog, tuning, options.autoCreate(), cacheBytes)),

@@ -1,12 +1,12 @@
 package io.gramline.server.grpc;
 
-import io.grpc.ServerInterceptors;
 import io.gramline.server.api.Backend;
 import io.gramline.server.api.LearningApi;
 import io.gramline.server.api.ModelApi;
 import io.gramline.server.api.PredictionApi;
 import io.grpc.BindableService;
 import io.grpc.Server;
+import io.grpc.ServerInterceptors;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.protobuf.services.HealthStatusManager;

@@ -1,9 +1,9 @@
 package io.gramline.streams.learning;
 
-import java.time.Duration;
 import io.gramline.streams.state.PartitionStore;
 import io.gramline.streams.topic.Format;
 import io.gramline.streams.v1.Routed;
+import java.time.Duration;
 import java.util.function.LongSupplier;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 
