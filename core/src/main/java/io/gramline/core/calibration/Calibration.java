@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 public record Calibration(List<ErrorSpread> spreads, Sharpness sharpness) {
     public static Calibration fresh(LabelCoding labels) {
         return new Calibration(
-                Stream.generate(ErrorSpread::new).limit(labels.centers().length).toList(), new Sharpness());
+                Stream.generate(ErrorSpread::new).limit(labels.scales().size()).toList(), new Sharpness());
     }
 
     /** Takes note of one row's coded forecasts, made when this many classes were known. */
@@ -18,7 +18,11 @@ public record Calibration(List<ErrorSpread> spreads, Sharpness sharpness) {
             sharpness.observe(forecasts, row, classes, (int) label[0]);
         }
         for (int output = 0; output < spreads.size(); output++) {
-            spreads.get(output).observe(forecasts.get(row, output), variance, labels.encode(output, label[output]));
+            spreads.get(output)
+                    .observe(
+                            forecasts.get(row, output),
+                            variance,
+                            labels.scales().get(output).encode(label[output]));
         }
     }
 

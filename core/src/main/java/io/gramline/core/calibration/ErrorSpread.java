@@ -50,7 +50,7 @@ public final class ErrorSpread {
     }
 
     public double standardDeviation(double forecast, double variance) {
-        return Math.sqrt(variance * meanSquare * between(knotRatios, knot(forecast)) * volatility);
+        return Math.sqrt(variance * meanSquare * Knots.at(knotRatios, knot(forecast)) * volatility);
     }
 
     /** Half the width of the interval that holds this share of labels, in standard deviations. */
@@ -88,10 +88,10 @@ public final class ErrorSpread {
         double square = error * error / variance, knot = knot(forecast);
         if (count >= PRIOR_SAMPLES) {
             square = Math.min(square, LARGEST_SURPRISE * deviation * deviation / variance);
-            volatility += FAST_RATE * (square / (meanSquare * between(knotRatios, knot)) - volatility);
+            volatility += FAST_RATE * (square / (meanSquare * Knots.at(knotRatios, knot)) - volatility);
             volatility = Math.max(volatility, 1e-6);
-            observeAtKnot((int) knot, 1 - (knot - (int) knot), square / meanSquare);
-            observeAtKnot((int) knot + 1, knot - (int) knot, square / meanSquare);
+            double ratio = square / meanSquare;
+            Knots.share(knot, KNOTS, (index, weight) -> observeAtKnot(index, weight, ratio));
         }
         count++;
         double rate = Math.max(SLOW_RATE, 1 / count);
@@ -105,21 +105,14 @@ public final class ErrorSpread {
     }
 
     private void observeAtKnot(int knot, double weight, double ratio) {
-        if (knot < KNOTS) {
-            knotCounts[knot] += weight;
-            double rate = weight * Math.max(2 * SLOW_RATE, 1 / (knotCounts[knot] + 4 * PRIOR_SAMPLES));
-            knotRatios[knot] = Math.max(1e-6, knotRatios[knot] + rate * (ratio - knotRatios[knot]));
-        }
+        knotCounts[knot] += weight;
+        double rate = weight * Math.max(2 * SLOW_RATE, 1 / (knotCounts[knot] + 4 * PRIOR_SAMPLES));
+        knotRatios[knot] = Math.max(1e-6, knotRatios[knot] + rate * (ratio - knotRatios[knot]));
     }
 
     private double knot(double forecast) {
         double standardised = forecastVariance > 0 ? (forecast - forecastMean) / Math.sqrt(forecastVariance) : 0;
         return Spread.clamp(standardised + REACH, 0, KNOTS - 1);
-    }
-
-    private static double between(double[] values, double position) {
-        int below = Math.min((int) position, values.length - 2);
-        return values[below] + (position - below) * (values[below + 1] - values[below]);
     }
 
     /** The stored form. */

@@ -18,7 +18,10 @@ public final class Envelope {
     private Envelope() {}
 
     public static byte[] seal(String kind, int version, MessageLite message) {
-        ByteString body = message.toByteString();
+        return seal(kind, version, message.toByteString());
+    }
+
+    static byte[] seal(String kind, int version, ByteString body) {
         return Sealed.newBuilder()
                 .setKind(kind)
                 .setVersion(version)

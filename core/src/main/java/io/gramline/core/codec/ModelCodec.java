@@ -43,7 +43,9 @@ public final class ModelCodec {
         Correction correction = stored.hasCorrection()
                 ? new Correction(
                         PartsCodec.toHistory(
-                                stored.getHistory(), fit.basis().columns().rows(), outputs),
+                                stored.getHistory(),
+                                fit.basis().recipe().encoder().width(),
+                                outputs),
                         PartsCodec.toGate(stored.getHistory()),
                         RegressorCodec.toFit(stored.getCorrection()))
                 : null;

@@ -8,6 +8,7 @@ import io.gramline.core.calibration.Calibration;
 import io.gramline.core.calibration.ErrorSpread;
 import io.gramline.core.calibration.Sharpness;
 import io.gramline.core.feature.LabelCoding;
+import io.gramline.core.feature.LabelScale;
 import io.gramline.core.feature.Layout;
 import io.gramline.core.feature.Schema;
 import io.gramline.core.history.Gate;
@@ -120,19 +121,26 @@ final class PartsCodec {
     }
 
     static StoredReadout toStored(Readout readout) {
-        return StoredReadout.newBuilder()
-                .addAllLabelCenters(toList(readout.labels().centers()))
-                .addAllLabelScales(toList(readout.labels().scales()))
+        StoredReadout.Builder stored = StoredReadout.newBuilder()
                 .setUncorrected(toStored(readout.uncorrected()))
-                .setCorrected(toStored(readout.corrected()))
-                .build();
+                .setCorrected(toStored(readout.corrected()));
+        readout.labels()
+                .scales()
+                .forEach(scale -> stored.addLabelsBuilder()
+                        .setCenter(scale.center())
+                        .setScale(scale.scale())
+                        .setVertex(scale.vertex()));
+        return stored.build();
     }
 
     static Readout toReadout(StoredReadout stored, Layout layout) {
         int outputs = layout.outputs();
+        require(stored.getLabelsCount() == outputs);
+        List<LabelScale> scales = stored.getLabelsList().stream()
+                .map(scale -> new LabelScale(scale.getCenter(), scale.getScale(), scale.getVertex()))
+                .toList();
         return new Readout(
-                new LabelCoding(
-                        toArray(stored.getLabelCentersList(), outputs), toArray(stored.getLabelScalesList(), outputs)),
+                new LabelCoding(scales),
                 toCalibration(stored.getUncorrected(), outputs),
                 toCalibration(stored.getCorrected(), outputs));
     }

@@ -8,9 +8,9 @@ import static io.gramline.core.codec.NumbersCodec.toMatrix;
 import io.gramline.core.feature.Encoder;
 import io.gramline.core.feature.FeatureCoding;
 import io.gramline.core.feature.Metric;
+import io.gramline.core.feature.Warp;
 import io.gramline.core.kernel.Kernel;
 import io.gramline.core.kernel.KernelType;
-import io.gramline.core.linalg.Matrix;
 import io.gramline.core.regressor.Basis;
 import io.gramline.core.regressor.Fit;
 import io.gramline.core.regressor.Recipe;
@@ -72,7 +72,12 @@ final class RegressorCodec {
         StoredRecipe.Builder stored = StoredRecipe.newBuilder()
                 .setSettings(SettingsCodec.toMessage(settings))
                 .setLabelTreatment(solver.labels().name())
-                .addAllWeights(toList(recipe.metric().weights()));
+                .addAllWeights(toList(recipe.metric().weights()))
+                .addAllFineWeights(toList(recipe.metric().fineWeights()))
+                .setFineShare(kernel.fineShare());
+        for (Warp warp : recipe.metric().warps()) {
+            stored.addWarpsBuilder().addAllKnots(toList(warp.knots())).addAllValues(toList(warp.values()));
+        }
         for (FeatureCoding coding : recipe.encoder().codings()) {
             stored.addCodingsBuilder()
                     .setCenter(coding.center())
@@ -105,12 +110,11 @@ final class RegressorCodec {
                 given.getDegree(),
                 given.getCoef0(),
                 given.getSlope(),
-                settings.bias());
+                settings.bias(),
+                stored.getFineShare());
         return new Recipe(
                 encoder,
-                new Metric(
-                        toArray(stored.getWeightsList(), width),
-                        stored.hasMixing() ? toMatrix(stored.getMixing(), width, width) : null),
+                toMetric(stored, width),
                 new SolverSettings(
                         kernel,
                         given.getLambda(),
@@ -118,6 +122,19 @@ final class RegressorCodec {
                         settings.policy(),
                         settings.budget(),
                         LabelTreatment.valueOf(stored.getLabelTreatment())));
+    }
+
+    private static Metric toMetric(StoredRecipe stored, int width) {
+        require(stored.getWarpsCount() == 0 || stored.getWarpsCount() == width);
+        List<Warp> warps = stored.getWarpsList().stream()
+                .map(warp ->
+                        new Warp(toArray(warp.getKnotsList()), toArray(warp.getValuesList(), warp.getKnotsCount())))
+                .toList();
+        return new Metric(
+                warps,
+                stored.hasMixing() ? toMatrix(stored.getMixing(), width, width) : null,
+                toArray(stored.getWeightsList(), width),
+                toArray(stored.getFineWeightsList(), stored.getFineShare() == 0 ? 0 : width));
     }
 
     static StoredFit toStored(Fit fit) {
@@ -164,7 +181,7 @@ final class RegressorCodec {
 
     static Regressor toRegressor(StoredRegressor stored) {
         Basis basis = toBasis(stored.getBasis());
-        Support support = new Support(new Matrix().setTranspose(basis.columns()), new ArrayList<>(basis.sources()));
+        Support support = new Support(basis.points().toRows(), new ArrayList<>(basis.sources()));
         int size = support.size(), outputs = stored.getLevelCount();
         Innovations innovations = new Innovations(
                 toArray(stored.getLevelList()),

@@ -124,6 +124,7 @@ public final class Encoder {
                     ? 0
                     : Spread.clamp(
                             (number - centers[feature]) * inverseScales[feature], -Spread.LARGEST, Spread.LARGEST);
+            standardised = scaling == Scaling.AUTO ? Spread.rounded(standardised) : standardised;
             if (onlyNumbers) {
                 out.set(at, feature, standardised);
                 continue;

@@ -61,6 +61,14 @@ public record Spread(double center, double scale, double low, double high) {
         return value < low ? low : value > high ? high : value;
     }
 
+    /**
+     * Rounds a standardised number to about a millionth. A column that is shifted or rescaled then gives the very same
+     * numbers, and so the same model; otherwise rounding errors would send the tuner another way.
+     */
+    static double rounded(double standardised) {
+        return Math.rint(standardised * 0x1p20) * 0x1p-20;
+    }
+
     public double tame(double value) {
         return clamp(value, low, high);
     }

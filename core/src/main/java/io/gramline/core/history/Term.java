@@ -13,7 +13,7 @@ import java.util.function.IntFunction;
  */
 public record Term(Kind kind, int index, int nearest, int farthest) {
     /** Keeps one wild value from swamping a mean. */
-    private static final double LARGEST = 50;
+    private static final double LARGEST = 500;
 
     public enum Kind {
         /** The first regressor's earlier errors. */

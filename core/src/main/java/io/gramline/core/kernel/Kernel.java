@@ -1,23 +1,49 @@
 package io.gramline.core.kernel;
 
 import io.gramline.core.linalg.Matrix;
+import io.gramline.core.linalg.Tiles;
 
-/** A kernel and its parameters; each type reads only its own. With {@code bias}, every value is 1 + k. */
-public record Kernel(KernelType type, double sigma, int degree, double coef0, double slope, boolean bias) {
-    /** Sets {@code out} to the kernel between each row of {@code points} and each column of {@code others}. */
-    public Matrix between(Matrix points, Matrix others, Matrix out) {
-        return switch (type) {
-            case RBF -> out.setSquaredDistances(points, others).decay(0.5 / (sigma * sigma), 0, offset());
-            case LAPLACIAN -> out.setManhattanDistances(points, others).decay(1 / sigma, 0, offset());
-            case MATERN ->
-                out.setSquaredDistances(points, others).squareRoot().decay(Math.sqrt(3) / sigma, 1, offset());
-            case POLYNOMIAL, LINEAR, SIGMOID -> ofDotProducts(out.setProduct(points, others));
-        };
+/**
+ * A kernel and its parameters; each type reads only its own.
+ *
+ * @param bias whether every value is 1 + k
+ * @param fineShare if above 0, a local kernel is a sum: k on the first half of a point's coordinates, and this much
+ *     of k on the second half
+ */
+public record Kernel(
+        KernelType type, double sigma, int degree, double coef0, double slope, boolean bias, double fineShare) {
+    private static final ThreadLocal<Matrix> FINE = ThreadLocal.withInitial(Matrix::new);
+
+    /** Sets {@code out} to the kernel between each row of {@code points} and each of the others. */
+    public Matrix between(Matrix points, Tiles others, Matrix out) {
+        if (!type.isLocal()) {
+            return ofDotProducts(out.setDotProducts(points, others));
+        }
+        int width = others.width();
+        if (fineShare == 0) {
+            return local(points, others, 0, width, offset(), out);
+        }
+        return local(points, others, 0, width / 2, offset(), out)
+                .addScaled(fineShare, local(points, others, width / 2, width, 0, FINE.get()));
+    }
+
+    private Matrix local(Matrix points, Tiles others, int from, int to, double offset, Matrix out) {
+        if (type == KernelType.LAPLACIAN) {
+            return out.setManhattanDistances(points, others, from, to).decay(1 / sigma, 0, offset);
+        }
+        out.setSquaredDistances(points, others, from, to);
+        return type == KernelType.RBF
+                ? out.decay(0.5 / (sigma * sigma), 0, offset)
+                : out.squareRoot().decay(Math.sqrt(3) / sigma, 1, offset);
+    }
+
+    public Matrix gram(Matrix points) {
+        return between(points, new Tiles().set(points), new Matrix());
     }
 
     /** The kernel between a point and itself. */
     public double ofSquaredNorm(double squaredNorm) {
-        return type.isLocal() ? 1 + offset() : ofDotProduct(squaredNorm);
+        return type.isLocal() ? 1 + fineShare + offset() : ofDotProduct(squaredNorm);
     }
 
     private Matrix ofDotProducts(Matrix products) {
@@ -49,26 +75,30 @@ public record Kernel(KernelType type, double sigma, int degree, double coef0, do
     }
 
     public Kernel withType(KernelType newType) {
-        return new Kernel(newType, sigma, degree, coef0, slope, bias);
+        return new Kernel(newType, sigma, degree, coef0, slope, bias, fineShare);
     }
 
     public Kernel withSigma(double newSigma) {
-        return new Kernel(type, newSigma, degree, coef0, slope, bias);
+        return new Kernel(type, newSigma, degree, coef0, slope, bias, fineShare);
     }
 
     public Kernel withDegree(int newDegree) {
-        return new Kernel(type, sigma, newDegree, coef0, slope, bias);
+        return new Kernel(type, sigma, newDegree, coef0, slope, bias, fineShare);
     }
 
     public Kernel withCoef0(double newCoef0) {
-        return new Kernel(type, sigma, degree, newCoef0, slope, bias);
+        return new Kernel(type, sigma, degree, newCoef0, slope, bias, fineShare);
     }
 
     public Kernel withSlope(double newSlope) {
-        return new Kernel(type, sigma, degree, coef0, newSlope, bias);
+        return new Kernel(type, sigma, degree, coef0, newSlope, bias, fineShare);
+    }
+
+    public Kernel withFineShare(double newShare) {
+        return new Kernel(type, sigma, degree, coef0, slope, bias, newShare);
     }
 
     public Kernel withoutBias() {
-        return new Kernel(type, sigma, degree, coef0, slope, false);
+        return new Kernel(type, sigma, degree, coef0, slope, false, fineShare);
     }
 }

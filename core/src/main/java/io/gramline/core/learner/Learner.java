@@ -132,11 +132,10 @@ public final class Learner implements AutoCloseable {
         if (pipeline == null) {
             pipeline = Challenger.first(observation, layout);
         }
-        // A full block stays open until the next sample, so that its samples count as support points.
+        recent.add(observation);
         if (recent.count() - learnt == pipeline.blockSize()) {
             closeBlock();
         }
-        recent.add(observation);
         if (work == null) {
             Round due = schedule.due(recent.count(), window(), settings(), this::hasUnencodableValues);
             if (due != null) {
@@ -286,9 +285,9 @@ public final class Learner implements AutoCloseable {
             return;
         }
         challenger.learn(recent.samples(round.start(), round.end()), layout);
-        long judgedFrom = (round.from() + round.end()) / 2;
+        long judgedFrom = schedule.judgedFrom(round);
         double lossRatio = challenger.lossRatio(
-                recent.samples(judgedFrom, round.end()), recent.errors(judgedFrom, round.end()), layout);
+                round, recent.samples(judgedFrom, round.end()), recent.errors(judgedFrom, round.end()), layout);
         if (Knob.TRACE) {
             var r = challenger.pipeline().regressor().recipe();
             System.err.printf(
@@ -307,7 +306,12 @@ public final class Learner implements AutoCloseable {
             pipeline = challenger.pipeline();
             lastRetunedAt = round.end();
             Collections.copy(recent.errors(round.from(), round.end()), challenger.errors());
-            watch.startAfresh();
+            watch.follow(
+                    pipeline,
+                    round,
+                    recent.samples(judgedFrom, round.end()),
+                    recent.errors(judgedFrom, round.end()),
+                    layout);
         }
     }
 }

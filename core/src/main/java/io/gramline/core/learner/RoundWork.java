@@ -26,10 +26,10 @@ final class RoundWork {
         classes = layout.classes().size();
         List<Observation> copy = List.copyOf(samples);
         if (copy.size() <= Round.TRIVIAL) {
-            task = new FutureTask<>(() -> Challenger.build(copy, layout, earlier));
+            task = new FutureTask<>(() -> Challenger.build(round, copy, layout, earlier));
             task.run();
         } else {
-            task = new FutureTask<>(() -> Cancellation.allowedIn(() -> Challenger.build(copy, layout, earlier)));
+            task = new FutureTask<>(() -> Cancellation.allowedIn(() -> Challenger.build(round, copy, layout, earlier)));
             worker.execute(task);
         }
     }

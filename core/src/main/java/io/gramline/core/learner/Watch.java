@@ -1,5 +1,7 @@
 package io.gramline.core.learner;
 
+import io.gramline.core.feature.Encoder;
+import io.gramline.core.feature.LabelScale;
 import io.gramline.core.feature.Layout;
 import io.gramline.core.model.Prediction;
 import io.gramline.core.model.Scoreboard;
@@ -8,7 +10,9 @@ import io.gramline.core.sample.Observation;
 import io.gramline.core.settings.Scaling;
 import io.gramline.core.tuning.Challenger;
 import io.gramline.core.tuning.RiseDetector;
+import io.gramline.core.tuning.Round;
 import io.gramline.core.tuning.Schedule;
+import java.util.List;
 
 /** Follows a learner's test-then-train predictions: keeps their scores, and tells the schedule of changes. */
 public final class Watch {
@@ -57,13 +61,7 @@ public final class Watch {
             Schedule schedule) {
         scoreboard.add(prediction, sample.label(), layout.classifies());
         double[] made = Challenger.errorsOf(prediction, sample, layout);
-        double[] scales = pipeline.readout().labels().scales();
-        double loss = 0;
-        for (int output = 0; output < made.length; output++) {
-            double error = layout.classifies() ? made[output] : made[output] / scales[output];
-            loss += Math.min(error * error, layout.settings().scaling() == Scaling.AUTO ? 100 : 1e250);
-        }
-        int lasted = errors.observe(loss, layout.classifies() ? 0.01 : 1e-6);
+        int lasted = errors.observe(loss(made, layout, pipeline), layout.classifies() ? 0.01 : 1e-6);
         if (lasted > 0) {
             drifts++;
             lastDriftAt = number;
@@ -75,9 +73,35 @@ public final class Watch {
         return made;
     }
 
-    /** A new pipeline has its own scale of errors and its own columns. */
-    void startAfresh() {
-        errors.reset();
-        surprises.reset();
+    private static double loss(double[] made, Layout layout, Pipeline pipeline) {
+        List<LabelScale> scales = pipeline.readout().labels().scales();
+        double loss = 0;
+        for (int output = 0; output < made.length; output++) {
+            double error = layout.classifies()
+                    ? made[output]
+                    : made[output] / scales.get(output).scale();
+            loss += Math.min(error * error, layout.settings().scaling() == Scaling.AUTO ? 100 : 1e250);
+        }
+        return loss;
+    }
+
+    /** A new pipeline has its own errors and its own columns, and what it made of these samples is now the norm. */
+    void follow(Pipeline pipeline, Round round, List<Observation> samples, List<double[]> made, Layout layout) {
+        if (round.reason() == Round.Reason.RESTART) {
+            errors.confirm();
+        }
+        Encoder encoder = pipeline.regressor().recipe().encoder();
+        errors.start(
+                made.size(),
+                made.stream()
+                        .mapToDouble(each -> loss(each, layout, pipeline))
+                        .average()
+                        .orElse(0));
+        surprises.start(
+                samples.size(),
+                samples.stream()
+                        .mapToInt(sample -> encoder.surprises(sample.row()))
+                        .average()
+                        .orElse(0));
     }
 }

@@ -192,15 +192,45 @@ public final class Matrix {
         }
     }
 
-    /** The squared Euclidean distance from each row of {@code points} to each column of {@code others}. */
-    public Matrix setSquaredDistances(Matrix points, Matrix others) {
-        CHOSEN.squaredDistances(points, others, reshape(points.rows, others.columns));
+    /** The squared Euclidean distance from each row of {@code points} to each of the others, over a range of coordinates. */
+    public Matrix setSquaredDistances(Matrix points, Tiles others, int from, int to) {
+        CHOSEN.squaredDistances(points, others, from, to, reshape(points.rows, others.count()));
         return this;
     }
 
-    /** The L1 distance from each row of {@code points} to each column of {@code others}. */
-    public Matrix setManhattanDistances(Matrix points, Matrix others) {
-        CHOSEN.manhattanDistances(points, others, reshape(points.rows, others.columns));
+    /** The L1 distance from each row of {@code points} to each of the others, over a range of coordinates. */
+    public Matrix setManhattanDistances(Matrix points, Tiles others, int from, int to) {
+        CHOSEN.manhattanDistances(points, others, from, to, reshape(points.rows, others.count()));
+        return this;
+    }
+
+    /** The dot product of each row of {@code points} with each of the others. */
+    public Matrix setDotProducts(Matrix points, Tiles others) {
+        zero(points.rows, others.count());
+        for (int j = 0; j < columns; j += Tiles.POINTS) {
+            CHOSEN.multiplyAdd(
+                    1,
+                    points.data,
+                    0,
+                    points.stride,
+                    1,
+                    others.data,
+                    others.start(j),
+                    Tiles.POINTS,
+                    1,
+                    data,
+                    j,
+                    stride,
+                    rows,
+                    Math.min(Tiles.POINTS, columns - j),
+                    others.width());
+        }
+        return this;
+    }
+
+    /** {@code this += factor other}; both matrices were given their shape by {@link #reshape}. */
+    public Matrix addScaled(double factor, Matrix other) {
+        CHOSEN.addScaled(factor, other.data, 0, data, 0, rows * stride);
         return this;
     }
 

@@ -29,11 +29,11 @@ public interface Routines {
             int columns,
             int depth);
 
-    /** Fills {@code out} with the squared Euclidean distance from each row to each column. */
-    void squaredDistances(Matrix rows, Matrix columns, Matrix out);
+    /** Fills {@code out} with the squared Euclidean distance from each row to each of the others, over a range of coordinates. */
+    void squaredDistances(Matrix rows, Tiles others, int from, int to, Matrix out);
 
-    /** Fills {@code out} with the L1 distance from each row to each column. */
-    void manhattanDistances(Matrix rows, Matrix columns, Matrix out);
+    /** Fills {@code out} with the L1 distance from each row to each of the others, over a range of coordinates. */
+    void manhattanDistances(Matrix rows, Tiles others, int from, int to, Matrix out);
 
     /** Replaces each v by {@code offset + (1 + slope r) exp(-r)}, where {@code r = min(rate v, MAX_EXPONENT)}. */
     void decay(double[] values, int length, double rate, double slope, double offset);

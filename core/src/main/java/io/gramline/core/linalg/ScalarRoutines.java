@@ -39,21 +39,21 @@ final class ScalarRoutines implements Routines {
     }
 
     @Override
-    public void squaredDistances(Matrix rows, Matrix columns, Matrix out) {
-        distances(rows, columns, out, true);
+    public void squaredDistances(Matrix rows, Tiles others, int from, int to, Matrix out) {
+        distances(rows, others, from, to, out, true);
     }
 
     @Override
-    public void manhattanDistances(Matrix rows, Matrix columns, Matrix out) {
-        distances(rows, columns, out, false);
+    public void manhattanDistances(Matrix rows, Tiles others, int from, int to, Matrix out) {
+        distances(rows, others, from, to, out, false);
     }
 
-    private static void distances(Matrix rows, Matrix columns, Matrix out, boolean squared) {
+    private static void distances(Matrix rows, Tiles others, int from, int to, Matrix out, boolean squared) {
         for (int i = 0; i < out.rows(); i++) {
             for (int j = 0; j < out.columns(); j++) {
                 double sum = 0;
-                for (int k = 0; k < columns.rows(); k++) {
-                    double gap = rows.get(i, k) - columns.get(k, j);
+                for (int k = from; k < to; k++) {
+                    double gap = rows.get(i, k) - others.data[others.start(j) + k * Tiles.POINTS];
                     sum += squared ? gap * gap : Math.abs(gap);
                 }
                 out.set(i, j, sum);

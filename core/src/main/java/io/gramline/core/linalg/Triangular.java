@@ -9,18 +9,22 @@ public final class Triangular {
 
     /** Overwrites a symmetric matrix with the upper triangular U of {@code U'U}; pivot i is at least floor i. */
     public static void cholesky(Matrix matrix, double[] floors) {
-        int size = matrix.rows();
-        for (int i = 0; i < size; i++) {
-            double pivot = matrix.get(i, i);
-            double root = Math.sqrt(pivot > floors[i] ? pivot : floors[i]);
-            matrix.scaleRow(i, 1 / root);
-            matrix.set(i, i, root);
-            for (int j = 0; j < i; j++) {
-                matrix.set(i, j, 0);
-            }
-            for (int j = i + 1; j < size; j++) {
-                matrix.addRow(j, -matrix.get(i, j), matrix, i);
-            }
+        for (int i = 0; i < matrix.rows(); i++) {
+            eliminate(matrix, i, floors[i]);
+        }
+    }
+
+    /** Step i of {@link #cholesky}. Before it, the diagonal holds the pivot, and the column above it is final. */
+    public static void eliminate(Matrix matrix, int i, double floor) {
+        double pivot = matrix.get(i, i);
+        double root = Math.sqrt(pivot > floor ? pivot : floor);
+        matrix.scaleRow(i, 1 / root);
+        matrix.set(i, i, root);
+        for (int j = 0; j < i; j++) {
+            matrix.set(i, j, 0);
+        }
+        for (int j = i + 1; j < matrix.rows(); j++) {
+            matrix.addRow(j, -matrix.get(i, j), matrix, i);
         }
     }
 

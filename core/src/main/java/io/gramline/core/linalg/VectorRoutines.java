@@ -1,5 +1,8 @@
 package io.gramline.core.linalg;
 
+import static jdk.incubator.vector.DoubleVector.broadcast;
+import static jdk.incubator.vector.DoubleVector.fromArray;
+
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
@@ -8,7 +11,8 @@ import jdk.incubator.vector.VectorSpecies;
  * Register tiles on the Vector API.
  *
  * <p>Each tile is a small method of its own that passes no vector in or out: C2 puts a vector on the heap as soon as
- * it crosses a call that is not inlined. That is also why the tiles are written out and not shared.
+ * it crosses a call that is not inlined. That is also why the tiles are written out, with no helper: one
+ * that only wrapped a load ran past the inlining budget and halved their speed.
  */
 final class VectorRoutines implements Routines {
     private static final VectorSpecies<Double> SPECIES = DoubleVector.SPECIES_PREFERRED.length() > Matrix.PADDING
@@ -21,6 +25,9 @@ final class VectorRoutines implements Routines {
 
     /** Keeps the panel of b that every tile of a column reads inside the L1 cache. */
     private static final int PANEL_DEPTH = 64;
+
+    /** With few columns, reading a from memory takes longest, and whole rows prefetch best. */
+    private static final int NARROW_PANEL_DEPTH = 1024;
 
     private static final double LOG2_E = 1.4426950408889634;
     private static final double LN2_HIGH = 0.6931471803691238;
@@ -50,34 +57,33 @@ final class VectorRoutines implements Routines {
             int rows,
             int columns,
             int depth) {
-        for (int k = 0; k == 0 || k < depth; k += PANEL_DEPTH) {
-            int panel = Math.min(PANEL_DEPTH, depth - k);
+        int panelDepth = aDepthStep == 1 && columns <= 2 * Matrix.PADDING ? NARROW_PANEL_DEPTH : PANEL_DEPTH;
+        for (int k = 0; k == 0 || k < depth; k += panelDepth) {
+            int panel = Math.min(panelDepth, depth - k);
             double kept = k == 0 ? keep : 1;
             for (int j = 0; j < columns; ) {
                 int left = (columns - j + LANES - 1) / LANES;
-                int vectors = left >= 4 && WIDE_TILES ? 4 : Math.min(left, 2);
+                int vectors = left >= 4 && (WIDE_TILES || rows < 4) ? 4 : Math.min(left, 2);
                 int q = bAt + k * bStride + j;
-                int i = 0;
-                for (; i + 4 <= rows; i += 4) {
-                    int p = aAt + i * aRowStep + k * aDepthStep;
-                    int at = cAt + i * cStride + j;
-                    if (vectors == 4) {
+                for (int i = 0; i < rows; ) {
+                    int p = aAt + i * aRowStep + k * aDepthStep, at = cAt + i * cStride + j;
+                    if (rows - i >= 8 && vectors == 1) {
+                        tile8x1(factor, a, p, aRowStep, aDepthStep, b, q, bStride, kept, c, at, cStride, panel);
+                        i += 8;
+                    } else if (rows - i >= 4 && vectors == 4) {
                         tile4x4(factor, a, p, aRowStep, aDepthStep, b, q, bStride, kept, c, at, cStride, panel);
-                    } else if (vectors == 2) {
+                        i += 4;
+                    } else if (rows - i >= 4 && vectors == 2) {
                         tile4x2(factor, a, p, aRowStep, aDepthStep, b, q, bStride, kept, c, at, cStride, panel);
-                    } else {
-                        tile4x1(factor, a, p, aRowStep, aDepthStep, b, q, bStride, kept, c, at, cStride, panel);
-                    }
-                }
-                for (; i < rows; i++) {
-                    int p = aAt + i * aRowStep + k * aDepthStep;
-                    int at = cAt + i * cStride + j;
-                    if (vectors == 4) {
+                        i += 4;
+                    } else if (vectors == 4) {
                         tile1x4(factor, a, p, aDepthStep, b, q, bStride, kept, c, at, panel);
+                        i++;
                     } else {
                         for (int v = 0; v < vectors * LANES; v += LANES) {
                             tile1x1(factor, a, p, aDepthStep, b, q + v, bStride, kept, c, at + v, panel);
                         }
+                        i++;
                     }
                 }
                 j += vectors * LANES;
@@ -99,54 +105,61 @@ final class VectorRoutines implements Routines {
             int at,
             int cStride,
             int depth) {
-        DoubleVector s00 = splat(0), s01 = s00, s02 = s00, s03 = s00, s10 = s00, s11 = s00, s12 = s00, s13 = s00;
+        DoubleVector s00 = broadcast(SPECIES, 0.0),
+                s01 = s00,
+                s02 = s00,
+                s03 = s00,
+                s10 = s00,
+                s11 = s00,
+                s12 = s00,
+                s13 = s00;
         DoubleVector s20 = s00, s21 = s00, s22 = s00, s23 = s00, s30 = s00, s31 = s00, s32 = s00, s33 = s00;
         for (int k = 0; k < depth; k++, p += depthStep, q += bStride) {
-            DoubleVector b0 = load(b, q),
-                    b1 = load(b, q + LANES),
-                    b2 = load(b, q + 2 * LANES),
-                    b3 = load(b, q + 3 * LANES);
-            DoubleVector x = splat(a[p]);
+            DoubleVector b0 = fromArray(SPECIES, b, q),
+                    b1 = fromArray(SPECIES, b, q + LANES),
+                    b2 = fromArray(SPECIES, b, q + 2 * LANES),
+                    b3 = fromArray(SPECIES, b, q + 3 * LANES);
+            DoubleVector x = broadcast(SPECIES, a[p]);
             s00 = x.fma(b0, s00);
             s01 = x.fma(b1, s01);
             s02 = x.fma(b2, s02);
             s03 = x.fma(b3, s03);
-            x = splat(a[p + rowStep]);
+            x = broadcast(SPECIES, a[p + rowStep]);
             s10 = x.fma(b0, s10);
             s11 = x.fma(b1, s11);
             s12 = x.fma(b2, s12);
             s13 = x.fma(b3, s13);
-            x = splat(a[p + 2 * rowStep]);
+            x = broadcast(SPECIES, a[p + 2 * rowStep]);
             s20 = x.fma(b0, s20);
             s21 = x.fma(b1, s21);
             s22 = x.fma(b2, s22);
             s23 = x.fma(b3, s23);
-            x = splat(a[p + 3 * rowStep]);
+            x = broadcast(SPECIES, a[p + 3 * rowStep]);
             s30 = x.fma(b0, s30);
             s31 = x.fma(b1, s31);
             s32 = x.fma(b2, s32);
             s33 = x.fma(b3, s33);
         }
-        DoubleVector factors = splat(factor), keeps = splat(keep);
-        s00.fma(factors, load(c, at).mul(keeps)).intoArray(c, at);
-        s01.fma(factors, load(c, at + LANES).mul(keeps)).intoArray(c, at + LANES);
-        s02.fma(factors, load(c, at + 2 * LANES).mul(keeps)).intoArray(c, at + 2 * LANES);
-        s03.fma(factors, load(c, at + 3 * LANES).mul(keeps)).intoArray(c, at + 3 * LANES);
+        DoubleVector factors = broadcast(SPECIES, factor), keeps = broadcast(SPECIES, keep);
+        s00.fma(factors, fromArray(SPECIES, c, at).mul(keeps)).intoArray(c, at);
+        s01.fma(factors, fromArray(SPECIES, c, at + LANES).mul(keeps)).intoArray(c, at + LANES);
+        s02.fma(factors, fromArray(SPECIES, c, at + 2 * LANES).mul(keeps)).intoArray(c, at + 2 * LANES);
+        s03.fma(factors, fromArray(SPECIES, c, at + 3 * LANES).mul(keeps)).intoArray(c, at + 3 * LANES);
         at += cStride;
-        s10.fma(factors, load(c, at).mul(keeps)).intoArray(c, at);
-        s11.fma(factors, load(c, at + LANES).mul(keeps)).intoArray(c, at + LANES);
-        s12.fma(factors, load(c, at + 2 * LANES).mul(keeps)).intoArray(c, at + 2 * LANES);
-        s13.fma(factors, load(c, at + 3 * LANES).mul(keeps)).intoArray(c, at + 3 * LANES);
+        s10.fma(factors, fromArray(SPECIES, c, at).mul(keeps)).intoArray(c, at);
+        s11.fma(factors, fromArray(SPECIES, c, at + LANES).mul(keeps)).intoArray(c, at + LANES);
+        s12.fma(factors, fromArray(SPECIES, c, at + 2 * LANES).mul(keeps)).intoArray(c, at + 2 * LANES);
+        s13.fma(factors, fromArray(SPECIES, c, at + 3 * LANES).mul(keeps)).intoArray(c, at + 3 * LANES);
         at += cStride;
-        s20.fma(factors, load(c, at).mul(keeps)).intoArray(c, at);
-        s21.fma(factors, load(c, at + LANES).mul(keeps)).intoArray(c, at + LANES);
-        s22.fma(factors, load(c, at + 2 * LANES).mul(keeps)).intoArray(c, at + 2 * LANES);
-        s23.fma(factors, load(c, at + 3 * LANES).mul(keeps)).intoArray(c, at + 3 * LANES);
+        s20.fma(factors, fromArray(SPECIES, c, at).mul(keeps)).intoArray(c, at);
+        s21.fma(factors, fromArray(SPECIES, c, at + LANES).mul(keeps)).intoArray(c, at + LANES);
+        s22.fma(factors, fromArray(SPECIES, c, at + 2 * LANES).mul(keeps)).intoArray(c, at + 2 * LANES);
+        s23.fma(factors, fromArray(SPECIES, c, at + 3 * LANES).mul(keeps)).intoArray(c, at + 3 * LANES);
         at += cStride;
-        s30.fma(factors, load(c, at).mul(keeps)).intoArray(c, at);
-        s31.fma(factors, load(c, at + LANES).mul(keeps)).intoArray(c, at + LANES);
-        s32.fma(factors, load(c, at + 2 * LANES).mul(keeps)).intoArray(c, at + 2 * LANES);
-        s33.fma(factors, load(c, at + 3 * LANES).mul(keeps)).intoArray(c, at + 3 * LANES);
+        s30.fma(factors, fromArray(SPECIES, c, at).mul(keeps)).intoArray(c, at);
+        s31.fma(factors, fromArray(SPECIES, c, at + LANES).mul(keeps)).intoArray(c, at + LANES);
+        s32.fma(factors, fromArray(SPECIES, c, at + 2 * LANES).mul(keeps)).intoArray(c, at + 2 * LANES);
+        s33.fma(factors, fromArray(SPECIES, c, at + 3 * LANES).mul(keeps)).intoArray(c, at + 3 * LANES);
     }
 
     private static void tile4x2(
@@ -163,37 +176,44 @@ final class VectorRoutines implements Routines {
             int at,
             int cStride,
             int depth) {
-        DoubleVector s00 = splat(0), s01 = s00, s10 = s00, s11 = s00, s20 = s00, s21 = s00, s30 = s00, s31 = s00;
+        DoubleVector s00 = broadcast(SPECIES, 0.0),
+                s01 = s00,
+                s10 = s00,
+                s11 = s00,
+                s20 = s00,
+                s21 = s00,
+                s30 = s00,
+                s31 = s00;
         for (int k = 0; k < depth; k++, p += depthStep, q += bStride) {
-            DoubleVector b0 = load(b, q), b1 = load(b, q + LANES);
-            DoubleVector x = splat(a[p]);
+            DoubleVector b0 = fromArray(SPECIES, b, q), b1 = fromArray(SPECIES, b, q + LANES);
+            DoubleVector x = broadcast(SPECIES, a[p]);
             s00 = x.fma(b0, s00);
             s01 = x.fma(b1, s01);
-            x = splat(a[p + rowStep]);
+            x = broadcast(SPECIES, a[p + rowStep]);
             s10 = x.fma(b0, s10);
             s11 = x.fma(b1, s11);
-            x = splat(a[p + 2 * rowStep]);
+            x = broadcast(SPECIES, a[p + 2 * rowStep]);
             s20 = x.fma(b0, s20);
             s21 = x.fma(b1, s21);
-            x = splat(a[p + 3 * rowStep]);
+            x = broadcast(SPECIES, a[p + 3 * rowStep]);
             s30 = x.fma(b0, s30);
             s31 = x.fma(b1, s31);
         }
-        DoubleVector factors = splat(factor), keeps = splat(keep);
-        s00.fma(factors, load(c, at).mul(keeps)).intoArray(c, at);
-        s01.fma(factors, load(c, at + LANES).mul(keeps)).intoArray(c, at + LANES);
+        DoubleVector factors = broadcast(SPECIES, factor), keeps = broadcast(SPECIES, keep);
+        s00.fma(factors, fromArray(SPECIES, c, at).mul(keeps)).intoArray(c, at);
+        s01.fma(factors, fromArray(SPECIES, c, at + LANES).mul(keeps)).intoArray(c, at + LANES);
         at += cStride;
-        s10.fma(factors, load(c, at).mul(keeps)).intoArray(c, at);
-        s11.fma(factors, load(c, at + LANES).mul(keeps)).intoArray(c, at + LANES);
+        s10.fma(factors, fromArray(SPECIES, c, at).mul(keeps)).intoArray(c, at);
+        s11.fma(factors, fromArray(SPECIES, c, at + LANES).mul(keeps)).intoArray(c, at + LANES);
         at += cStride;
-        s20.fma(factors, load(c, at).mul(keeps)).intoArray(c, at);
-        s21.fma(factors, load(c, at + LANES).mul(keeps)).intoArray(c, at + LANES);
+        s20.fma(factors, fromArray(SPECIES, c, at).mul(keeps)).intoArray(c, at);
+        s21.fma(factors, fromArray(SPECIES, c, at + LANES).mul(keeps)).intoArray(c, at + LANES);
         at += cStride;
-        s30.fma(factors, load(c, at).mul(keeps)).intoArray(c, at);
-        s31.fma(factors, load(c, at + LANES).mul(keeps)).intoArray(c, at + LANES);
+        s30.fma(factors, fromArray(SPECIES, c, at).mul(keeps)).intoArray(c, at);
+        s31.fma(factors, fromArray(SPECIES, c, at + LANES).mul(keeps)).intoArray(c, at + LANES);
     }
 
-    private static void tile4x1(
+    private static void tile8x1(
             double factor,
             double[] a,
             int p,
@@ -207,26 +227,34 @@ final class VectorRoutines implements Routines {
             int at,
             int cStride,
             int depth) {
-        DoubleVector s00 = splat(0), s10 = s00, s20 = s00, s30 = s00;
+        DoubleVector s0 = broadcast(SPECIES, 0.0), s1 = s0, s2 = s0, s3 = s0, s4 = s0, s5 = s0, s6 = s0, s7 = s0;
         for (int k = 0; k < depth; k++, p += depthStep, q += bStride) {
-            DoubleVector b0 = load(b, q);
-            DoubleVector x = splat(a[p]);
-            s00 = x.fma(b0, s00);
-            x = splat(a[p + rowStep]);
-            s10 = x.fma(b0, s10);
-            x = splat(a[p + 2 * rowStep]);
-            s20 = x.fma(b0, s20);
-            x = splat(a[p + 3 * rowStep]);
-            s30 = x.fma(b0, s30);
+            DoubleVector b0 = fromArray(SPECIES, b, q);
+            s0 = broadcast(SPECIES, a[p]).fma(b0, s0);
+            s1 = broadcast(SPECIES, a[p + rowStep]).fma(b0, s1);
+            s2 = broadcast(SPECIES, a[p + 2 * rowStep]).fma(b0, s2);
+            s3 = broadcast(SPECIES, a[p + 3 * rowStep]).fma(b0, s3);
+            s4 = broadcast(SPECIES, a[p + 4 * rowStep]).fma(b0, s4);
+            s5 = broadcast(SPECIES, a[p + 5 * rowStep]).fma(b0, s5);
+            s6 = broadcast(SPECIES, a[p + 6 * rowStep]).fma(b0, s6);
+            s7 = broadcast(SPECIES, a[p + 7 * rowStep]).fma(b0, s7);
         }
-        DoubleVector factors = splat(factor), keeps = splat(keep);
-        s00.fma(factors, load(c, at).mul(keeps)).intoArray(c, at);
+        DoubleVector factors = broadcast(SPECIES, factor), keeps = broadcast(SPECIES, keep);
+        s0.fma(factors, fromArray(SPECIES, c, at).mul(keeps)).intoArray(c, at);
         at += cStride;
-        s10.fma(factors, load(c, at).mul(keeps)).intoArray(c, at);
+        s1.fma(factors, fromArray(SPECIES, c, at).mul(keeps)).intoArray(c, at);
         at += cStride;
-        s20.fma(factors, load(c, at).mul(keeps)).intoArray(c, at);
+        s2.fma(factors, fromArray(SPECIES, c, at).mul(keeps)).intoArray(c, at);
         at += cStride;
-        s30.fma(factors, load(c, at).mul(keeps)).intoArray(c, at);
+        s3.fma(factors, fromArray(SPECIES, c, at).mul(keeps)).intoArray(c, at);
+        at += cStride;
+        s4.fma(factors, fromArray(SPECIES, c, at).mul(keeps)).intoArray(c, at);
+        at += cStride;
+        s5.fma(factors, fromArray(SPECIES, c, at).mul(keeps)).intoArray(c, at);
+        at += cStride;
+        s6.fma(factors, fromArray(SPECIES, c, at).mul(keeps)).intoArray(c, at);
+        at += cStride;
+        s7.fma(factors, fromArray(SPECIES, c, at).mul(keeps)).intoArray(c, at);
     }
 
     private static void tile1x4(
@@ -241,23 +269,23 @@ final class VectorRoutines implements Routines {
             double[] c,
             int at,
             int depth) {
-        DoubleVector s00 = splat(0), s01 = s00, s02 = s00, s03 = s00;
+        DoubleVector s00 = broadcast(SPECIES, 0.0), s01 = s00, s02 = s00, s03 = s00;
         for (int k = 0; k < depth; k++, p += depthStep, q += bStride) {
-            DoubleVector b0 = load(b, q),
-                    b1 = load(b, q + LANES),
-                    b2 = load(b, q + 2 * LANES),
-                    b3 = load(b, q + 3 * LANES);
-            DoubleVector x = splat(a[p]);
+            DoubleVector b0 = fromArray(SPECIES, b, q),
+                    b1 = fromArray(SPECIES, b, q + LANES),
+                    b2 = fromArray(SPECIES, b, q + 2 * LANES),
+                    b3 = fromArray(SPECIES, b, q + 3 * LANES);
+            DoubleVector x = broadcast(SPECIES, a[p]);
             s00 = x.fma(b0, s00);
             s01 = x.fma(b1, s01);
             s02 = x.fma(b2, s02);
             s03 = x.fma(b3, s03);
         }
-        DoubleVector factors = splat(factor), keeps = splat(keep);
-        s00.fma(factors, load(c, at).mul(keeps)).intoArray(c, at);
-        s01.fma(factors, load(c, at + LANES).mul(keeps)).intoArray(c, at + LANES);
-        s02.fma(factors, load(c, at + 2 * LANES).mul(keeps)).intoArray(c, at + 2 * LANES);
-        s03.fma(factors, load(c, at + 3 * LANES).mul(keeps)).intoArray(c, at + 3 * LANES);
+        DoubleVector factors = broadcast(SPECIES, factor), keeps = broadcast(SPECIES, keep);
+        s00.fma(factors, fromArray(SPECIES, c, at).mul(keeps)).intoArray(c, at);
+        s01.fma(factors, fromArray(SPECIES, c, at + LANES).mul(keeps)).intoArray(c, at + LANES);
+        s02.fma(factors, fromArray(SPECIES, c, at + 2 * LANES).mul(keeps)).intoArray(c, at + 2 * LANES);
+        s03.fma(factors, fromArray(SPECIES, c, at + 3 * LANES).mul(keeps)).intoArray(c, at + 3 * LANES);
     }
 
     private static void tile1x1(
@@ -272,58 +300,59 @@ final class VectorRoutines implements Routines {
             double[] c,
             int at,
             int depth) {
-        DoubleVector s00 = splat(0);
+        DoubleVector s00 = broadcast(SPECIES, 0.0);
         for (int k = 0; k < depth; k++, p += depthStep, q += bStride) {
-            DoubleVector b0 = load(b, q);
-            DoubleVector x = splat(a[p]);
+            DoubleVector b0 = fromArray(SPECIES, b, q);
+            DoubleVector x = broadcast(SPECIES, a[p]);
             s00 = x.fma(b0, s00);
         }
-        DoubleVector factors = splat(factor), keeps = splat(keep);
-        s00.fma(factors, load(c, at).mul(keeps)).intoArray(c, at);
+        DoubleVector factors = broadcast(SPECIES, factor), keeps = broadcast(SPECIES, keep);
+        s00.fma(factors, fromArray(SPECIES, c, at).mul(keeps)).intoArray(c, at);
     }
 
     @Override
-    public void squaredDistances(Matrix rows, Matrix columns, Matrix out) {
-        distances(rows, columns, out, true);
+    public void squaredDistances(Matrix rows, Tiles others, int from, int to, Matrix out) {
+        distances(rows, others, from, to, out, true);
     }
 
     @Override
-    public void manhattanDistances(Matrix rows, Matrix columns, Matrix out) {
-        distances(rows, columns, out, false);
+    public void manhattanDistances(Matrix rows, Tiles others, int from, int to, Matrix out) {
+        distances(rows, others, from, to, out, false);
     }
 
-    private static void distances(Matrix rows, Matrix columns, Matrix out, boolean squared) {
-        double[] a = rows.data, b = columns.data, c = out.data;
-        int depth = columns.rows(), stride = columns.stride;
+    private static void distances(Matrix rows, Tiles others, int from, int to, Matrix out, boolean squared) {
+        double[] a = rows.data, b = others.data, c = out.data;
+        int depth = to - from;
         for (int j = 0; j < out.columns(); ) {
             boolean wide = out.columns() - j > 3 * LANES;
+            int q = others.start(j) + from * Tiles.POINTS;
             for (int i = 0; i < out.rows(); i++) {
-                int p = i * rows.stride, at = i * out.stride + j;
+                int p = i * rows.stride + from, at = i * out.stride + j;
                 if (squared && wide) {
-                    squared4(a, p, b, j, stride, c, at, depth);
+                    squared4(a, p, b, q, c, at, depth);
                 } else if (squared) {
-                    squared1(a, p, b, j, stride, c, at, depth);
+                    squared1(a, p, b, q, c, at, depth);
                 } else if (wide) {
-                    manhattan4(a, p, b, j, stride, c, at, depth);
+                    manhattan4(a, p, b, q, c, at, depth);
                 } else {
-                    manhattan1(a, p, b, j, stride, c, at, depth);
+                    manhattan1(a, p, b, q, c, at, depth);
                 }
             }
             j += wide ? 4 * LANES : LANES;
         }
     }
 
-    private static void squared4(double[] a, int p, double[] b, int q, int bStride, double[] c, int at, int depth) {
-        DoubleVector s0 = splat(0), s1 = s0, s2 = s0, s3 = s0;
-        for (int k = 0; k < depth; k++, q += bStride) {
-            DoubleVector x = splat(a[p + k]);
-            DoubleVector gap0 = load(b, q).sub(x);
+    private static void squared4(double[] a, int p, double[] b, int q, double[] c, int at, int depth) {
+        DoubleVector s0 = broadcast(SPECIES, 0.0), s1 = s0, s2 = s0, s3 = s0;
+        for (int k = 0; k < depth; k++, q += Tiles.POINTS) {
+            DoubleVector x = broadcast(SPECIES, a[p + k]);
+            DoubleVector gap0 = fromArray(SPECIES, b, q).sub(x);
             s0 = gap0.fma(gap0, s0);
-            DoubleVector gap1 = load(b, q + LANES).sub(x);
+            DoubleVector gap1 = fromArray(SPECIES, b, q + LANES).sub(x);
             s1 = gap1.fma(gap1, s1);
-            DoubleVector gap2 = load(b, q + 2 * LANES).sub(x);
+            DoubleVector gap2 = fromArray(SPECIES, b, q + 2 * LANES).sub(x);
             s2 = gap2.fma(gap2, s2);
-            DoubleVector gap3 = load(b, q + 3 * LANES).sub(x);
+            DoubleVector gap3 = fromArray(SPECIES, b, q + 3 * LANES).sub(x);
             s3 = gap3.fma(gap3, s3);
         }
         s0.intoArray(c, at);
@@ -332,24 +361,24 @@ final class VectorRoutines implements Routines {
         s3.intoArray(c, at + 3 * LANES);
     }
 
-    private static void squared1(double[] a, int p, double[] b, int q, int bStride, double[] c, int at, int depth) {
-        DoubleVector s0 = splat(0);
-        for (int k = 0; k < depth; k++, q += bStride) {
-            DoubleVector x = splat(a[p + k]);
-            DoubleVector gap0 = load(b, q).sub(x);
+    private static void squared1(double[] a, int p, double[] b, int q, double[] c, int at, int depth) {
+        DoubleVector s0 = broadcast(SPECIES, 0.0);
+        for (int k = 0; k < depth; k++, q += Tiles.POINTS) {
+            DoubleVector x = broadcast(SPECIES, a[p + k]);
+            DoubleVector gap0 = fromArray(SPECIES, b, q).sub(x);
             s0 = gap0.fma(gap0, s0);
         }
         s0.intoArray(c, at);
     }
 
-    private static void manhattan4(double[] a, int p, double[] b, int q, int bStride, double[] c, int at, int depth) {
-        DoubleVector s0 = splat(0), s1 = s0, s2 = s0, s3 = s0;
-        for (int k = 0; k < depth; k++, q += bStride) {
-            DoubleVector x = splat(a[p + k]);
-            s0 = s0.add(load(b, q).sub(x).abs());
-            s1 = s1.add(load(b, q + LANES).sub(x).abs());
-            s2 = s2.add(load(b, q + 2 * LANES).sub(x).abs());
-            s3 = s3.add(load(b, q + 3 * LANES).sub(x).abs());
+    private static void manhattan4(double[] a, int p, double[] b, int q, double[] c, int at, int depth) {
+        DoubleVector s0 = broadcast(SPECIES, 0.0), s1 = s0, s2 = s0, s3 = s0;
+        for (int k = 0; k < depth; k++, q += Tiles.POINTS) {
+            DoubleVector x = broadcast(SPECIES, a[p + k]);
+            s0 = s0.add(fromArray(SPECIES, b, q).sub(x).abs());
+            s1 = s1.add(fromArray(SPECIES, b, q + LANES).sub(x).abs());
+            s2 = s2.add(fromArray(SPECIES, b, q + 2 * LANES).sub(x).abs());
+            s3 = s3.add(fromArray(SPECIES, b, q + 3 * LANES).sub(x).abs());
         }
         s0.intoArray(c, at);
         s1.intoArray(c, at + LANES);
@@ -357,11 +386,11 @@ final class VectorRoutines implements Routines {
         s3.intoArray(c, at + 3 * LANES);
     }
 
-    private static void manhattan1(double[] a, int p, double[] b, int q, int bStride, double[] c, int at, int depth) {
-        DoubleVector s0 = splat(0);
-        for (int k = 0; k < depth; k++, q += bStride) {
-            DoubleVector x = splat(a[p + k]);
-            s0 = s0.add(load(b, q).sub(x).abs());
+    private static void manhattan1(double[] a, int p, double[] b, int q, double[] c, int at, int depth) {
+        DoubleVector s0 = broadcast(SPECIES, 0.0);
+        for (int k = 0; k < depth; k++, q += Tiles.POINTS) {
+            DoubleVector x = broadcast(SPECIES, a[p + k]);
+            s0 = s0.add(fromArray(SPECIES, b, q).sub(x).abs());
         }
         s0.intoArray(c, at);
     }
@@ -369,26 +398,37 @@ final class VectorRoutines implements Routines {
     /** exp(-r) = 2^n exp(t) with |t| at most ln(2) / 2, where twelve terms of the series reach rounding error. */
     @Override
     public void decay(double[] values, int length, double rate, double slope, double offset) {
-        DoubleVector one = splat(1), slopes = splat(slope), offsets = splat(offset), most = splat(MAX_EXPONENT);
-        DoubleVector rounder = splat(ROUNDER), log2e = splat(-LOG2_E), high = splat(-LN2_HIGH), low = splat(-LN2_LOW);
-        DoubleVector c2 = splat(1.0 / 2), c3 = splat(1.0 / 6), c4 = splat(1.0 / 24), c5 = splat(1.0 / 120);
-        DoubleVector c6 = splat(1.0 / 720), c7 = splat(1.0 / 5040), c8 = splat(1.0 / 40320);
-        DoubleVector c9 = splat(1.0 / 362880), c10 = splat(1.0 / 3628800), c11 = splat(1.0 / 39916800);
-        DoubleVector c12 = splat(1.0 / 479001600), rates = splat(rate);
+        DoubleVector one = broadcast(SPECIES, 1.0),
+                slopes = broadcast(SPECIES, slope),
+                offsets = broadcast(SPECIES, offset),
+                most = broadcast(SPECIES, MAX_EXPONENT);
+        DoubleVector rounder = broadcast(SPECIES, ROUNDER),
+                log2e = broadcast(SPECIES, -LOG2_E),
+                high = broadcast(SPECIES, -LN2_HIGH),
+                low = broadcast(SPECIES, -LN2_LOW);
+        DoubleVector c2 = broadcast(SPECIES, 1.0 / 2),
+                c3 = broadcast(SPECIES, 1.0 / 6),
+                c4 = broadcast(SPECIES, 1.0 / 24),
+                c5 = broadcast(SPECIES, 1.0 / 120);
+        DoubleVector c6 = broadcast(SPECIES, 1.0 / 720),
+                c7 = broadcast(SPECIES, 1.0 / 5040),
+                c8 = broadcast(SPECIES, 1.0 / 40320);
+        DoubleVector c9 = broadcast(SPECIES, 1.0 / 362880),
+                c10 = broadcast(SPECIES, 1.0 / 3628800),
+                c11 = broadcast(SPECIES, 1.0 / 39916800);
+        DoubleVector c12 = broadcast(SPECIES, 1.0 / 479001600), rates = broadcast(SPECIES, rate);
         for (int i = 0; i < length; i += LANES) {
-            DoubleVector r = load(values, i).mul(rates);
+            DoubleVector r = fromArray(SPECIES, values, i).mul(rates);
             r = r.blend(most, r.compare(VectorOperators.GT, most));
             DoubleVector rounded = r.fma(log2e, rounder);
             DoubleVector n = rounded.sub(rounder);
             DoubleVector t = n.fma(low, n.fma(high, r.neg()));
-            DoubleVector series =
-                    c12.fma(t, c11).fma(t, c10).fma(t, c9).fma(t, c8).fma(t, c7).fma(t, c6);
-            series = series.fma(t, c5)
-                    .fma(t, c4)
-                    .fma(t, c3)
-                    .fma(t, c2)
-                    .fma(t, one)
-                    .fma(t, one);
+            // Three short chains, since one long one would leave the multipliers waiting.
+            DoubleVector t2 = t.mul(t), t4 = t2.mul(t2);
+            DoubleVector first = c3.fma(t, c2).fma(t2, t.add(one));
+            DoubleVector middle = c7.fma(t, c6).fma(t2, c5.fma(t, c4));
+            DoubleVector last = c12.fma(t, c11).fma(t, c10).fma(t2, c9.fma(t, c8));
+            DoubleVector series = last.fma(t4, middle).fma(t4, first);
             DoubleVector power = rounded.reinterpretAsLongs()
                     .lanewise(VectorOperators.LSHL, 52)
                     .reinterpretAsDoubles();
@@ -398,11 +438,11 @@ final class VectorRoutines implements Routines {
 
     @Override
     public double dot(double[] a, int aAt, double[] b, int bAt, int length) {
-        DoubleVector even = splat(0), odd = even;
+        DoubleVector even = broadcast(SPECIES, 0.0), odd = even;
         int i = 0;
         for (; i <= length - 2 * LANES; i += 2 * LANES) {
-            even = load(a, aAt + i).fma(load(b, bAt + i), even);
-            odd = load(a, aAt + i + LANES).fma(load(b, bAt + i + LANES), odd);
+            even = fromArray(SPECIES, a, aAt + i).fma(fromArray(SPECIES, b, bAt + i), even);
+            odd = fromArray(SPECIES, a, aAt + i + LANES).fma(fromArray(SPECIES, b, bAt + i + LANES), odd);
         }
         // reduceLanes would add in an order that depends on the JIT tier.
         DoubleVector lanes = even.add(odd);
@@ -421,17 +461,11 @@ final class VectorRoutines implements Routines {
 
     @Override
     public void addScaled(double factor, double[] a, int aAt, double[] c, int cAt, int length) {
-        DoubleVector factors = splat(factor);
+        DoubleVector factors = broadcast(SPECIES, factor);
         for (int i = 0; i < length; i += LANES) {
-            load(a, aAt + i).fma(factors, load(c, cAt + i)).intoArray(c, cAt + i);
+            fromArray(SPECIES, a, aAt + i)
+                    .fma(factors, fromArray(SPECIES, c, cAt + i))
+                    .intoArray(c, cAt + i);
         }
-    }
-
-    private static DoubleVector load(double[] values, int at) {
-        return DoubleVector.fromArray(SPECIES, values, at);
-    }
-
-    private static DoubleVector splat(double value) {
-        return DoubleVector.broadcast(SPECIES, value);
     }
 }

@@ -26,7 +26,7 @@ public record Comparison(
 
     static Comparison of(Kernel kernel, Matrix points) {
         int size = points.rows();
-        Matrix values = kernel.between(points, new Matrix().setTranspose(points), new Matrix());
+        Matrix values = kernel.gram(points);
         double[][] gram = IntStream.range(0, size).mapToObj(values::row).toArray(double[][]::new);
         double[][] distances = new double[size][size], angles = new double[size][size];
         for (int i = 0; i < size; i++) {

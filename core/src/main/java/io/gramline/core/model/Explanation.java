@@ -51,14 +51,16 @@ public record Explanation(Prediction prediction, List<Contribution> contribution
         int explained = layout.classifies() ? prediction.best() : output;
         double whole =
                 layout.classifies() ? forecast.get(0, explained) : prediction.values()[explained];
-        double unit = layout.classifies() ? 1 : predictor.readout().labels().scales()[explained];
+        double unit = layout.classifies()
+                ? 1
+                : predictor.readout().labels().scales().get(explained).unitAt(forecast.get(0, explained));
 
         Basis basis = predictor.fit().basis();
         Matrix point = basis.recipe().embed(1, i -> arranged[i], new Matrix());
         double[] kernels = basis.recipe()
                 .kernel()
                 .withoutBias()
-                .between(point, basis.columns(), new Matrix())
+                .between(point, basis.points(), new Matrix())
                 .row(0);
         double[] alphas = Arrays.stream(predictor.fit().alpha().row(explained))
                 .map(alpha -> alpha * unit)

@@ -3,6 +3,7 @@ package io.gramline.core.model;
 import io.gramline.core.calibration.Calibration;
 import io.gramline.core.calibration.ErrorSpread;
 import io.gramline.core.feature.LabelCoding;
+import io.gramline.core.feature.LabelScale;
 import io.gramline.core.linalg.Matrix;
 import java.util.List;
 
@@ -30,7 +31,11 @@ public record Readout(LabelCoding labels, Calibration uncorrected, Calibration c
         }
         double[] values = new double[forecasts.columns()];
         for (int output = 0; output < values.length; output++) {
-            values[output] = labels.decode(output, forecasts.get(row, output));
+            LabelScale scale = labels.scales().get(output);
+            ErrorSpread spread = calibration(correctionWeight).spreads().get(output);
+            double forecast = forecasts.get(row, output);
+            double deviation = scale.vertex() == 0 ? 0 : spread.standardDeviation(forecast, spread.typicalVariance());
+            values[output] = scale.decode(forecast, deviation * deviation);
         }
         return values;
     }
@@ -38,15 +43,17 @@ public record Readout(LabelCoding labels, Calibration uncorrected, Calibration c
     /** A regression's intervals that hold this share of labels, given the solver's relative variance. */
     public List<Interval> intervals(Matrix forecasts, int row, double correctionWeight, double variance, double level) {
         List<ErrorSpread> spreads = calibration(correctionWeight).spreads();
+        double[] values = spreads.isEmpty() ? new double[0] : values(forecasts, row, correctionWeight, 0);
         Interval[] intervals = new Interval[spreads.size()];
         for (int output = 0; output < intervals.length; output++) {
             double forecast = forecasts.get(row, output);
             double deviation = spreads.get(output).standardDeviation(forecast, variance);
+            LabelScale scale = labels.scales().get(output);
             double reach = deviation * spreads.get(output).width(level);
             intervals[output] = new Interval(
-                    Math.min(Double.MAX_VALUE, deviation * labels.scales()[output]),
-                    labels.decode(output, forecast - reach),
-                    labels.decode(output, forecast + reach));
+                    Math.min(Double.MAX_VALUE, deviation * scale.unitAt(forecast)),
+                    Math.min(values[output], scale.decode(forecast - reach, 0)),
+                    Math.max(values[output], scale.decode(forecast + reach, 0)));
         }
         return List.of(intervals);
     }

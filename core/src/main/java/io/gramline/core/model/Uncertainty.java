@@ -32,6 +32,13 @@ public record Uncertainty(Basis basis, SymmetricMatrix precision, double typical
         }
     }
 
+    /** {@code lambda + k(x, x) - k' P k} for a row in the model's feature order. */
+    public double variance(Row row) {
+        double[] relative = new double[1];
+        variances(1, new Row[] {row}, relative);
+        return relative[0] * typicalVariance;
+    }
+
     public long heapBytes() {
         return basis.heapBytes() + precision.heapBytes();
     }

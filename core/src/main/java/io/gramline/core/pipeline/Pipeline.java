@@ -103,7 +103,7 @@ public final class Pipeline {
     }
 
     private Block fill(List<Observation> samples, List<String> classes, Workspace work) {
-        int outputs = Math.max(classes.size(), readout.labels().centers().length);
+        int outputs = Math.max(classes.size(), readout.labels().scales().size());
         regressor.solver().widen(outputs);
         Block block = work.block.reset(samples, outputs);
         readout.labels().encode(samples, block.labels);

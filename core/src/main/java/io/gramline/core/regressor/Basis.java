@@ -1,6 +1,7 @@
 package io.gramline.core.regressor;
 
 import io.gramline.core.linalg.Matrix;
+import io.gramline.core.linalg.Tiles;
 import io.gramline.core.sample.Observation;
 import io.gramline.core.solver.Support;
 import java.util.List;
@@ -8,15 +9,15 @@ import java.util.List;
 /**
  * Support points, ready to be compared with rows. Never changed.
  *
- * @param columns the points as the kernel sees them, a column each
+ * @param points as the kernel sees them
  */
-public record Basis(Recipe recipe, List<Observation> sources, Matrix columns) {
+public record Basis(Recipe recipe, List<Observation> sources, Tiles points) {
     public static Basis of(Recipe recipe, List<Observation> sources) {
         return of(recipe, new Support(recipe.embed(sources, new Matrix()), sources));
     }
 
     public static Basis of(Recipe recipe, Support support) {
-        return new Basis(recipe, List.copyOf(support.sources()), new Matrix().setTranspose(support.points()));
+        return new Basis(recipe, List.copyOf(support.sources()), new Tiles().set(support.points()));
     }
 
     public int size() {
@@ -24,12 +25,12 @@ public record Basis(Recipe recipe, List<Observation> sources, Matrix columns) {
     }
 
     /** Sets {@code out} to the kernel between each embedded point and each support point. */
-    public Matrix kernelRows(Matrix points, Matrix out) {
-        return recipe.kernel().between(points, columns, out);
+    public Matrix kernelRows(Matrix embedded, Matrix out) {
+        return recipe.kernel().between(embedded, points, out);
     }
 
     public long heapBytes() {
-        return columns.heapBytes()
+        return points.heapBytes()
                 + sources.stream().mapToLong(Observation::heapBytes).sum();
     }
 }

@@ -35,7 +35,7 @@ public record Fit(Basis basis, Matrix alpha, double[] level) {
 
     /** The square root of {@code alpha' K alpha}, summed over the outputs. */
     public double rkhsNorm() {
-        Matrix points = new Matrix().setTranspose(basis.columns());
+        Matrix points = basis.points().toRows();
         Matrix point = new Matrix(1, points.columns()), value = new Matrix();
         double square = 0;
         for (int i = 0; i < basis.size(); i++) {

@@ -8,7 +8,7 @@ import io.gramline.core.solver.Solver;
 public record Regressor(Recipe recipe, Solver solver) {
     public static Regressor create(Recipe recipe, int outputs) {
         return new Regressor(
-                recipe, Solver.create(recipe.solver(), recipe.encoder().width(), outputs));
+                recipe, Solver.create(recipe.solver(), recipe.metric().width(), outputs));
     }
 
     /** Learns a block whose inputs are not yet filled in. */

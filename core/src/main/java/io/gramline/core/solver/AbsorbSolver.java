@@ -63,7 +63,7 @@ final class AbsorbSolver implements Solver {
     }
 
     int capacity() {
-        return settings.budget() - settings.blockSize();
+        return settings.budget() - settings.blockSize() + 1;
     }
 
     @Override

@@ -2,7 +2,9 @@ package io.gramline.core.solver;
 
 import io.gramline.core.kernel.Kernel;
 import io.gramline.core.linalg.Matrix;
+import io.gramline.core.linalg.Tiles;
 import io.gramline.core.linalg.Triangular;
+import io.gramline.core.tuning.Knob;
 
 /**
  * What one block tells an {@link AbsorbSolver}, and the workspace for it.
@@ -14,6 +16,9 @@ import io.gramline.core.linalg.Triangular;
 final class BlockPosterior {
     /** The share of k(x, x) by which the span may seem to explain more than all of a point. */
     private static final double TOLERATED_DRIFT = 1e-6;
+
+    /** A sample with this many times its variance teaches nothing. */
+    private static final double IGNORED = Knob.d("ignored", 1e6);
 
     /** The block's Gram matrix, with jitter. */
     final Matrix gram = new Matrix();
@@ -27,7 +32,8 @@ final class BlockPosterior {
     /** Each sample's weight as a support point; a row for each output. */
     final Matrix blockAlpha = new Matrix();
 
-    private final Matrix blockColumns = new Matrix(), cross = new Matrix(), unexplained = new Matrix();
+    private final Tiles blockTiles = new Tiles();
+    private final Matrix cross = new Matrix(), unexplained = new Matrix();
     private final Matrix factor = new Matrix(), factorInverse = new Matrix(), prior = new Matrix();
     private final Matrix targets = new Matrix(), innovation = new Matrix(), small = new Matrix();
     private final Matrix gain = new Matrix(), gainRows = new Matrix();
@@ -35,32 +41,43 @@ final class BlockPosterior {
     private int size;
 
     void condition(AbsorbSolver solver, Block block, Innovations innovations) {
-        factorise(solver, block);
-        LabelTreatment treatment = solver.settings.labels();
+        complement(solver, block);
         targets.reshape(prior.rows(), size);
         for (int row = 0; row < size; row++) {
-            block.variances.set(row, 0, factor.get(row, row) * factor.get(row, row));
+            block.variances.set(row, 0, factor.get(row, row) > ridges[row] ? factor.get(row, row) : ridges[row]);
             for (int output = 0; output < prior.rows(); output++) {
-                double fitted = fitted(output, row);
-                targets.set(output, row, innovations.target(treatment, fades[1], block, row, output, fitted));
-                innovation.set(output, row, (targets.get(output, row) - fitted) / factor.get(row, row));
+                targets.set(
+                        output,
+                        row,
+                        innovations.target(
+                                solver.settings.labels(), fades[1], block, row, output, fitted(output, row)));
             }
+            observe(solver, block, row);
         }
         solveAlpha();
     }
 
     /** Conditions on the same targets again, after the solver has changed its coordinates. */
     void recondition(AbsorbSolver solver, Block block) {
-        factorise(solver, block);
+        complement(solver, block);
         for (int row = 0; row < size; row++) {
-            for (int output = 0; output < prior.rows(); output++) {
-                innovation.set(output, row, (targets.get(output, row) - fitted(output, row)) / factor.get(row, row));
-            }
+            observe(solver, block, row);
         }
         solveAlpha();
     }
 
-    private void factorise(AbsorbSolver solver, Block block) {
+    private void observe(AbsorbSolver solver, Block block, int row) {
+        if (solver.settings.labels() == LabelTreatment.HINGED && Innovations.isBeyondMargin(block, row)) {
+            // As in AROW (Crammer et al. 2009), such a sample must not make the solver surer either.
+            factor.set(row, row, IGNORED * block.variances.get(row, 0));
+        }
+        Triangular.eliminate(factor, row, ridges[row]);
+        for (int output = 0; output < prior.rows(); output++) {
+            innovation.set(output, row, (targets.get(output, row) - fitted(output, row)) / factor.get(row, row));
+        }
+    }
+
+    private void complement(AbsorbSolver solver, Block block) {
         size = block.size();
         if (fades.length < size + 2) {
             fades = new double[size + 2];
@@ -72,14 +89,14 @@ final class BlockPosterior {
             fades[i] = fades[i - 1] * fades[1];
         }
         Kernel kernel = solver.settings.kernel();
-        kernel.between(block.inputs, blockColumns.setTranspose(block.inputs), gram);
+        kernel.between(block.inputs, blockTiles.set(block.inputs), gram);
         for (int i = 0; i < size; i++) {
             // The jitter is taken out of the ridge, so the two add up to lambda. Any less breaks the factorisation.
             double jitter = AbsorbSolver.JITTER * gram.get(i, i);
             gram.add(i, i, jitter);
             ridges[i] = Math.max(solver.settings.lambda() - jitter, 9 * jitter);
         }
-        features.setTransposedProduct(solver.whitener, kernel.between(solver.support.points(), blockColumns, cross));
+        features.setTransposedProduct(solver.whitener, kernel.between(solver.support.points(), blockTiles, cross));
         solver.covariance.multiply(features, unexplained);
         for (int i = 0; i < features.rows(); i++) {
             unexplained.addRow(i, -1, features, i);
@@ -93,8 +110,7 @@ final class BlockPosterior {
                 missed.set(i, j, gram.get(i, j) - missed.get(i, j));
             }
         }
-        Triangular.cholesky(factor, ridges);
-        Triangular.invert(factor, factorInverse);
+
         prior.setProduct(solver.weights, features);
         innovation.reshape(prior.rows(), size);
     }
@@ -108,6 +124,7 @@ final class BlockPosterior {
     }
 
     private void solveAlpha() {
+        Triangular.invert(factor, factorInverse);
         blockAlpha.reshape(prior.rows(), size);
         for (int output = 0; output < prior.rows(); output++) {
             for (int row = 0; row < size; row++) {

@@ -1,6 +1,7 @@
 package io.gramline.core.solver;
 
 import io.gramline.core.linalg.Matrix;
+import io.gramline.core.tuning.Knob;
 import java.util.Arrays;
 
 /**
@@ -12,7 +13,7 @@ import java.util.Arrays;
  */
 final class Eviction {
     /** The share of a block that may replace support points; each swap costs about as much as two samples. */
-    private static final int SAMPLES_PER_SWAP = 4;
+    private static final int SAMPLES_PER_SWAP = Knob.i("sps", 8);
 
     /** Near-twins are each worthless while the other stays, so more are shortlisted than may leave. */
     private static final int SHORTLISTED_PER_SWAP = 3;

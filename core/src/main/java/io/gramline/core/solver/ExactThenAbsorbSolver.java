@@ -1,6 +1,8 @@
 package io.gramline.core.solver;
 
+import io.gramline.core.linalg.Matrix;
 import io.gramline.core.linalg.SymmetricMatrix;
+import java.util.stream.IntStream;
 
 /**
  * The {@code absorb} policy on raw numbers. {@link AbsorbSolver} raises a lambda that is tiny beside the kernel's
@@ -17,13 +19,34 @@ final class ExactThenAbsorbSolver implements Solver {
 
     @Override
     public void learn(Block block) {
-        current = solverFor(block);
-        current.learn(block);
+        Solver next = solverFor(block);
+        Runnable keepExactForecasts = exactForecasts(block, next);
+        next.learn(block);
+        keepExactForecasts.run();
+        current = next;
     }
 
     @Override
     public Expansion preview(Block block) {
-        return solverFor(block).preview(block);
+        Solver next = solverFor(block);
+        Runnable keepExactForecasts = exactForecasts(block, next);
+        Expansion function = next.preview(block);
+        keepExactForecasts.run();
+        return function;
+    }
+
+    /** In the block that overfills the budget, the first rows are still owed the exact solver's forecasts. */
+    private Runnable exactForecasts(Block block, Solver next) {
+        if (next == current) {
+            return () -> {};
+        }
+        current.preview(block);
+        Matrix forecasts = block.forecasts.copy(), variances = block.variances.copy();
+        int exactRows = settings.budget() - current.support().size() + 1;
+        return () -> IntStream.range(0, exactRows).forEach(row -> {
+            block.forecasts.setRow(row, forecasts, row);
+            block.variances.setRow(row, variances, row);
+        });
     }
 
     private Solver solverFor(Block block) {

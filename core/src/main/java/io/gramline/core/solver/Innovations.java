@@ -51,6 +51,17 @@ public record Innovations(double[] level, double[] meanSquare, double[] slack) {
         return label - known;
     }
 
+    /** Whether a row's class scores lead by so much that its label has nothing to teach. */
+    static boolean isBeyondMargin(Block block, int row) {
+        double own = 0, rival = Double.NEGATIVE_INFINITY;
+        for (int output = 0; output < block.labels.columns(); output++) {
+            double score = block.forecasts.get(row, output);
+            own = block.labels.get(row, output) > 0.5 ? score : own;
+            rival = block.labels.get(row, output) > 0.5 || score == 0 ? rival : Math.max(rival, score);
+        }
+        return own >= 1 && own - rival >= 1;
+    }
+
     private double clip(double label, double forecast, double variance, int output) {
         double usual = CLIP_DEVIATIONS * Math.sqrt(meanSquare[output] * variance);
         double bound = Math.max(LEAST_BOUND, usual) * (1 + slack[output]);

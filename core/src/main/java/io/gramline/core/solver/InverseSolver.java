@@ -2,6 +2,8 @@ package io.gramline.core.solver;
 
 import io.gramline.core.linalg.Matrix;
 import io.gramline.core.linalg.SymmetricMatrix;
+import io.gramline.core.linalg.Tiles;
+import io.gramline.core.tuning.Knob;
 import java.util.List;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
@@ -14,15 +16,21 @@ import org.ejml.interfaces.linsol.LinearSolverDense;
  *
  * <p>It keeps {@code P = (K + lambda I)^-1}. {@link Sweep} grows and shrinks P sample by sample but only on paper;
  * this class then applies the whole block as one matrix product. After each block the residual of alpha is checked.
- * A small one is refined away, a larger one makes later blocks work more carefully, and one that will not go has P
- * computed afresh.
+ * If it is large, the block is done again more carefully, and failing that from an inverse that EJML computes afresh. What
+ * is left is refined away.
  */
 final class InverseSolver implements Solver {
-    /** The residual that is left alone, as a share of the targets' spread. */
-    private static final double TOLERANCE = 1e-9;
+    /** Residuals are shares of the targets' spread. A block that leaves a larger one had forecasts about as far off. */
+    private static final double TOLERANCE = Knob.d("tol", 1e-7);
 
-    /** A block whose residual exceeds this before refinement had forecasts about as far off. */
-    private static final double CARELESS_RESIDUAL = 3e-8;
+    /** Past this even from a fresh inverse, lambda is lost in rounding, and is raised to a share of the kernel's values. */
+    private static final double HOPELESS = 1e-3, WORKABLE_RIDGE = 1e-9;
+
+    /** Refinement stops here. */
+    private static final double SETTLED = 1e-9;
+
+    /** Asking for more than a fresh inverse gives would refactorise on every block, so this much worse is allowed. */
+    private static final double LEEWAY = Knob.d("leeway", 10);
 
     private static final ThreadLocal<Sweep> SWEEPS = ThreadLocal.withInitial(Sweep::new);
 
@@ -81,12 +89,12 @@ final class InverseSolver implements Solver {
     }
 
     private void computeGram() {
-        Matrix columns = new Matrix().setTranspose(support.points());
-        Matrix point = new Matrix(1, columns.rows()), row = new Matrix();
+        Tiles all = new Tiles().set(support.points());
+        Matrix point = new Matrix(1, all.width()), row = new Matrix();
         gram.resize(support.size());
         for (int i = 0; i < support.size(); i++) {
             point.setRow(0, support.points(), i);
-            gram.setRow(i, settings.kernel().between(point, columns, row), 0);
+            gram.setRow(i, settings.kernel().between(point, all, row), 0);
         }
         gram.addToDiagonal(0, support.size(), ridge);
     }
@@ -94,47 +102,75 @@ final class InverseSolver implements Solver {
     @Override
     public void learn(Block block) {
         Sweep sweep = SWEEPS.get();
-        sweep.run(this, block, innovations);
-        double before = sweep.residual(this);
-        double after = sweep.refine(this, before, tolerance);
+        sweep.givenLabels.setTo(block.labels);
+        double residual = attempt(sweep, block);
+        if (!(residual <= tolerance) && !careful) {
+            careful = true;
+            residual = attempt(sweep, block);
+        }
+        if (!(residual <= tolerance)) {
+            refactorise();
+            residual = attempt(sweep, block);
+            if (!(residual < HOPELESS) && ridge < WORKABLE_RIDGE * sweep.largestKernelValue()) {
+                setRidge(WORKABLE_RIDGE * sweep.largestKernelValue());
+                refactorise();
+                residual = attempt(sweep, block);
+            }
+            tolerance = residual < HOPELESS ? Math.max(TOLERANCE, LEEWAY * residual) : TOLERANCE;
+        }
+        innovations = sweep.innovations();
+        boolean settled = settles(sweep, residual);
         sweep.applyTo(this, block);
-        careful |= before > CARELESS_RESIDUAL;
-        if (!(after <= tolerance)) {
+        if (!settled) {
             refactorise();
         }
+    }
+
+    /** Works the block on paper, and returns the residual. */
+    private double attempt(Sweep sweep, Block block) {
+        block.labels.setTo(sweep.givenLabels);
+        sweep.run(this, block, innovations.copy(alpha.rows()));
+        return sweep.residual(this);
+    }
+
+    private boolean settles(Sweep sweep, double residual) {
+        return sweep.refine(this, residual, SETTLED) <= Math.max(TOLERANCE, tolerance / LEEWAY);
     }
 
     @Override
     public Expansion preview(Block block) {
         Sweep sweep = SWEEPS.get();
-        sweep.run(this, block, innovations.copy(alpha.rows()));
+        sweep.givenLabels.setTo(block.labels);
+        double residual = attempt(sweep, block);
         double[] level = new double[alpha.rows()];
-        if (sweep.refine(this, sweep.residual(this), tolerance) <= tolerance) {
+        if (residual <= tolerance && settles(sweep, residual)) {
             Support kept = support.copy();
             Matrix keptAlpha = new Matrix();
             sweep.gatherFunction(block, kept, keptAlpha);
             return new Expansion(kept, keptAlpha, level);
         }
         InverseSolver repaired = copy();
-        sweep.applyTo(repaired, block);
-        repaired.refactorise();
+        block.labels.setTo(sweep.givenLabels);
+        repaired.learn(block);
         return new Expansion(repaired.support, repaired.alpha, level);
     }
 
     private void refactorise() {
         refactorisations++;
-        while (!solveAfresh()) {
-            ridge = Math.max(10 * ridge, 1e-14 * Math.abs(gram.get(0, 0)));
-            computeGram();
+        while (support.size() > 0 && !solveAfresh()) {
+            setRidge(Math.max(10 * ridge, 1e-14 * Math.abs(gram.get(0, 0))));
         }
         Sweep sweep = SWEEPS.get();
         Block none = new Block().reset(List.of(), alpha.rows());
         none.inputs.reshape(0, support.points().columns());
         sweep.run(this, none, innovations);
-        double reachable = sweep.refine(this, sweep.residual(this), TOLERANCE);
+        sweep.refine(this, sweep.residual(this), SETTLED);
         sweep.applyTo(this, none);
-        // Asking for more than a fresh solve gives would refactorise on every block.
-        tolerance = reachable <= TOLERANCE ? TOLERANCE : 10 * reachable;
+    }
+
+    private void setRidge(double raised) {
+        ridge = raised;
+        computeGram();
     }
 
     private boolean solveAfresh() {

@@ -7,11 +7,10 @@ import io.gramline.core.linalg.Triangular;
 final class Rewhitening {
     private Rewhitening() {}
 
-    /** With {@code K = U'U} and {@code A = U M}: {@code M = U^-1}, {@code w = A w}, {@code I - S = A (I - S) A'}. */
+    /** With {@code K = U'U} and {@code A = U M}: {@code M = U^-1}, {@code w = A w}, {@code S = A S A'}. */
     static void apply(AbsorbSolver solver) {
         int size = solver.support.size();
-        Matrix points = solver.support.points();
-        Matrix factor = solver.settings.kernel().between(points, new Matrix().setTranspose(points), new Matrix());
+        Matrix factor = solver.settings.kernel().gram(solver.support.points());
         double[] jitters = new double[size];
         for (int i = 0; i < size; i++) {
             jitters[i] = AbsorbSolver.JITTER * factor.get(i, i);
@@ -21,8 +20,7 @@ final class Rewhitening {
         Matrix change = new Matrix().setTranspose(new Matrix().setProduct(factor, solver.whitener));
         Triangular.invert(factor, solver.whitener);
         solver.weights.setProduct(solver.weights.copy(), change);
-        solver.covariance.addToDiagonal(0, size, -1);
+
         solver.covariance.update(0, 1, change, solver.covariance.multiply(change, factor));
-        solver.covariance.addToDiagonal(0, size, 1);
     }
 }

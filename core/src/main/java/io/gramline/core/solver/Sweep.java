@@ -3,8 +3,10 @@ package io.gramline.core.solver;
 import io.gramline.core.kernel.Kernel;
 import io.gramline.core.linalg.Matrix;
 import io.gramline.core.linalg.SymmetricMatrix;
+import io.gramline.core.linalg.Tiles;
 import io.gramline.core.settings.Policy;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * One block's passage through an {@link InverseSolver}, and the workspace for it.
@@ -21,7 +23,11 @@ import java.util.Arrays;
 final class Sweep {
     private static final int REFINEMENTS = 3;
 
-    private final Matrix blockColumns = new Matrix(), blockGram = new Matrix(), cross = new Matrix();
+    /** For the solver to keep a block's labels in, since a run may clip them. */
+    final Matrix givenLabels = new Matrix();
+
+    private final Tiles blockTiles = new Tiles();
+    private final Matrix blockGram = new Matrix(), cross = new Matrix();
     private final Matrix solved = new Matrix(), tall = new Matrix(), product = new Matrix(), wide = new Matrix();
     private final Matrix kernelRows = new Matrix(), solvedRows = new Matrix();
     private final Matrix updates = new Matrix(), gathered = new Matrix(), scaled = new Matrix();
@@ -33,13 +39,19 @@ final class Sweep {
     private long[] arrivals = {};
     private boolean[] gone = {};
     private int[] sourceOfSlot = {};
+
+    /** For each update, the index that it took out, or -1. */
+    private int[] leavers = {};
+
+    private Innovations innovations = Innovations.none(0);
     private int held, total, kept, updateCount;
 
     void run(InverseSolver solver, Block block, Innovations innovations) {
+        this.innovations = innovations;
         prepare(solver, block);
         boolean pruning = solver.settings.policy() == Policy.PRUNE;
         for (int row = 0; row < block.size(); row++) {
-            grow(solver, block, row, innovations);
+            grow(solver, block, row);
             trackDiagonal(pruning);
             if (held + row >= solver.settings.budget()) {
                 shrink(solver, pruning ? leastMissed(held + row) : oldest(held + row));
@@ -58,6 +70,18 @@ final class Sweep {
         }
     }
 
+    /** Those that the last run was given, and has updated. */
+    Innovations innovations() {
+        return innovations;
+    }
+
+    double largestKernelValue() {
+        return IntStream.range(0, blockGram.rows())
+                .mapToDouble(i -> Math.abs(blockGram.get(i, i)))
+                .max()
+                .orElse(0);
+    }
+
     private void prepare(InverseSolver solver, Block block) {
         int size = block.size();
         held = solver.support.size();
@@ -72,6 +96,7 @@ final class Sweep {
         }
         if (gains.length < 2 * size) {
             gains = new double[2 * size];
+            leavers = new int[2 * size];
             weights = new double[2 * size];
         }
         long newest = 0;
@@ -86,8 +111,8 @@ final class Sweep {
         updates.zero(2 * size, total);
 
         Kernel kernel = solver.settings.kernel();
-        kernel.between(block.inputs, blockColumns.setTranspose(block.inputs), blockGram);
-        kernel.between(solver.support.points(), blockColumns, cross);
+        kernel.between(block.inputs, blockTiles.set(block.inputs), blockGram);
+        kernel.between(solver.support.points(), blockTiles, cross);
         solver.inverse.multiply(cross, solved);
         if (solver.careful) {
             // H += P (K_zb - (K + lambda I) H) stops the error in P from passing into the new rows.
@@ -116,11 +141,12 @@ final class Sweep {
         }
     }
 
-    private void grow(InverseSolver solver, Block block, int row, Innovations innovations) {
+    private void grow(InverseSolver solver, Block block, int row) {
         int update = updateCount++, index = held + row;
         updates.setRow(update, solvedRows, row);
         for (int t = 0; t < update; t++) {
-            weights[t] = gains[t] * kernelRows.dotRow(row, updates, t);
+            weights[t] = gains[t]
+                    * (leavers[t] < 0 ? kernelRows.dotRow(row, updates, t) : solvedEntry(update, leavers[t], t));
         }
         updates.addWeightedRows(update, weights, updates, update);
         double pivot = kernelRows.get(row, index) - kernelRows.dotRow(row, updates, update);
@@ -128,6 +154,7 @@ final class Sweep {
             pivot = solver.ridge;
         }
         updates.set(update, index, -1);
+        leavers[update] = -1;
         gains[update] = 1 / pivot;
         block.variances.set(row, 0, solver.settings.kernel().type().isPositiveSemiDefinite() ? pivot : 1);
         for (int output = 0; output < alpha.rows(); output++) {
@@ -136,6 +163,15 @@ final class Sweep {
             targets.set(output, index, target);
             alpha.addRow(output, (fitted - target) / pivot, updates, update);
         }
+    }
+
+    /** A leaver's {@code u'k} is its entry of {@code P k} so far, and read from there it has far less rounding. */
+    private double solvedEntry(int update, int index, int count) {
+        double entry = updates.get(update, index);
+        for (int t = 0; t < count; t++) {
+            entry += weights[t] * updates.get(t, index);
+        }
+        return entry;
     }
 
     private void shrink(InverseSolver solver, int index) {
@@ -152,6 +188,7 @@ final class Sweep {
             alpha.addRow(output, gains[update] * alpha.get(output, index), updates, update);
         }
         gone[index] = true;
+        leavers[update] = index;
     }
 
     private void trackDiagonal(boolean needed) {

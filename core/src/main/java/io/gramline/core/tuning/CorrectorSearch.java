@@ -42,11 +42,17 @@ final class CorrectorSearch {
         }
         List<Observation> inputs =
                 selection.values(terms).stream().map(Corrector::observe).toList();
-        Problem rest =
-                new Problem(inputs, problem.labels(), alone.forecasts(), problem.treatment(), problem.classifies());
+        Problem rest = new Problem(
+                problem.firstNumber(),
+                inputs,
+                problem.labels(),
+                alone.forecasts(),
+                problem.treatment(),
+                problem.coding());
         int budget = (int) Spread.clamp(settings.budget() / Knob.d("cb", 4), 16, 256);
-        Recipe recipe =
-                RecipeSearch.find(rest, Settings.builder().budget(budget).build(), null);
+        Recipe recipe = RecipeSearch.find(
+                        List.of(rest), Settings.builder().budget(budget).build(), null)
+                .recipe();
         double loss = rest.replay(recipe).loss();
         if (Knob.TRACE)
             System.err.printf(

@@ -3,6 +3,7 @@ package io.gramline.core.tuning;
 import io.gramline.core.feature.Encoder;
 import io.gramline.core.feature.Metric;
 import io.gramline.core.feature.Spread;
+import io.gramline.core.feature.Warp;
 import io.gramline.core.kernel.Kernel;
 import io.gramline.core.kernel.KernelType;
 import io.gramline.core.linalg.Matrix;
@@ -10,6 +11,7 @@ import io.gramline.core.regressor.Recipe;
 import io.gramline.core.settings.Settings;
 import io.gramline.core.solver.SolverSettings;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 
 /** Recipes that take no search. */
@@ -37,7 +39,8 @@ final class FirstGuess {
                 Objects.requireNonNullElse(settings.degree(), 2),
                 Objects.requireNonNullElse(settings.coef0(), type == KernelType.SIGMOID ? -1.0 : 1.0),
                 Objects.requireNonNullElse(settings.slope(), 0.1 / Math.max(1, meanSquare)),
-                settings.bias());
+                settings.bias(),
+                0);
         return new Recipe(
                 encoder,
                 Metric.uniform(encoder.width()),
@@ -53,16 +56,32 @@ final class FirstGuess {
     /** An earlier recipe's tuned values on a newer recipe's columns; a new column gets a typical weight. */
     static Recipe carryOver(Recipe earlier, Recipe newer) {
         int[] same = newer.encoder().columnsIn(earlier.encoder());
-        double[] weights = Arrays.stream(same)
-                .mapToDouble(column -> column < 0 ? 1 : earlier.metric().weights()[column])
-                .toArray();
-        Matrix old = earlier.metric().mixing();
-        Matrix mixing = old == null || same.length > 2 * old.rows() ? null : new Matrix(same.length, same.length);
-        for (int i = 0; old != null && mixing != null && i < same.length; i++) {
+        Metric old = earlier.metric();
+        Matrix oldMixing = old.mixing();
+        Matrix mixing =
+                oldMixing == null || same.length > MetricFit.MOST_MIXED ? null : new Matrix(same.length, same.length);
+        for (int i = 0; oldMixing != null && mixing != null && i < same.length; i++) {
             for (int j = 0; j < same.length; j++) {
-                mixing.set(i, j, i == j ? 1 : same[i] < 0 || same[j] < 0 ? 0 : old.get(same[i], same[j]));
+                mixing.set(i, j, i == j ? 1 : same[i] < 0 || same[j] < 0 ? 0 : oldMixing.get(same[i], same[j]));
             }
         }
-        return new Recipe(newer.encoder(), new Metric(weights, mixing), earlier.solver());
+        List<Warp> warps = old.warps().isEmpty()
+                ? List.of()
+                : Arrays.stream(same)
+                        .mapToObj(column -> column < 0 ? Warp.NONE : old.warps().get(column))
+                        .toList();
+        double[] fineWeights = old.fineWeights().length == 0 ? old.fineWeights() : rearranged(old.fineWeights(), same);
+        return new Recipe(
+                newer.encoder(),
+                new Metric(warps, mixing, rearranged(old.weights(), same), fineWeights),
+                earlier.solver());
+    }
+
+    private static double[] rearranged(double[] weights, int[] same) {
+        double typical =
+                Math.exp(Arrays.stream(weights).map(Math::log).average().orElse(0));
+        return Arrays.stream(same)
+                .mapToDouble(column -> column < 0 ? typical : weights[column])
+                .toArray();
     }
 }

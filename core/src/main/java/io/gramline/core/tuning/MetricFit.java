@@ -2,177 +2,216 @@ package io.gramline.core.tuning;
 
 import io.gramline.core.feature.Metric;
 import io.gramline.core.feature.Taming;
+import io.gramline.core.feature.Warp;
+import io.gramline.core.kernel.KernelType;
 import io.gramline.core.linalg.Matrix;
 import io.gramline.core.pipeline.Cancellation;
 import io.gramline.core.regressor.Recipe;
 import io.gramline.core.solver.SolverSettings;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /**
- * Fits a length scale for each column, a mixing of the columns, lambda and the forgetting rate by marginal likelihood.
- * Each step of Adam sees another random batch, so the fit rests on all samples at the cost of a few hundred.
+ * Fits the metric, lambda and the forgetting rate by marginal likelihood. Each step sees another random batch, so the
+ * fit rests on all samples at the cost of a few hundred.
  */
 final class MetricFit {
-    static int BATCH = Knob.i("batch", 384);
-    private static final int STEPS = Knob.i("steps", 100);
+    private static final int BATCH = Knob.i("batch", 384), STEPS = Knob.i("steps", 100);
 
     /** A mixing has a parameter for each pair of columns. */
-    private static final int MOST_MIXED = 40;
+    static final int MOST_MIXED = 64;
 
-    private static final double STEP_SIZE = Knob.d("lr", 0.15), MIXING_STEP_SIZE = Knob.d("mlr", 0.04);
+    private static final double STEP_SIZE = Knob.d("lr", 0.15), MIXING_STEP_SIZE = Knob.d("mlr", 0.1);
 
-    /** Standard deviations of the priors: on the logs of weights and lambda, and on the mixing's entries. */
-    private static final double LOG_PRIOR = Knob.d("prior", 1.5), MIXING_PRIOR = Knob.d("mprior", 0.2);
+    /** Standard deviations of the priors on the logs of the weights, and on how much of the others is mixed into a column. */
+    private static final double LOG_PRIOR = Knob.d("prior", 1.5), MIXING_PRIOR = Knob.d("mprior", 0.6);
 
-    private static final double LEAST_LAMBDA = 1e-6;
+    /** A new fine component starts this much finer and smaller than the main one. */
+    private static final double FIRST_FINENESS = Knob.d("fine", 4), FIRST_SHARE = 0.1;
+
+    static final double LEAST_LAMBDA = Knob.d("leastl", 1e-5);
 
     private final Problem problem;
     private final Recipe start;
+    private final boolean forgets;
     private final Matrix rows;
     private final int width;
-    private final boolean mixes;
+    private final int[] usable;
+    private final Parameters logWeights, logFineWeights, mixing, logShare, logLambda, logRate;
+    private final List<WarpFit> warps = new ArrayList<>();
     private final MarginalLikelihood likelihood = new MarginalLikelihood();
     private final Matrix batch = new Matrix(),
+            warped = new Matrix(),
             times = new Matrix(),
             labels = new Matrix(),
-            points = new Matrix(),
-            byMixing = new Matrix();
+            points = new Matrix();
+    private final Matrix byMixed = new Matrix(), byWarped = new Matrix(), square = new Matrix();
 
-    /** The logs of the weights, of lambda and of the forgetting rate; then the mixing, row by row. */
-    private final double[] parameters, gradient;
-
-    private MetricFit(Problem problem, Recipe start, boolean mixing) {
+    private MetricFit(Problem problem, Recipe start, boolean rich, boolean forgets) {
         this.problem = problem;
         this.start = start;
+        this.forgets = forgets;
         rows = Taming.SQUASH.apply(start.encoder().encode(problem.samples(), new Matrix()));
         width = rows.columns();
-        mixes = mixing && width <= MOST_MIXED;
-        parameters = new double[width + 2 + (mixes ? width * width : 0)];
-        gradient = new double[parameters.length];
-        Matrix earlier = start.metric().mixing();
-        for (int j = 0; j < width; j++) {
-            parameters[j] =
-                    Math.log(start.metric().weights()[j] / start.kernel().sigma());
-            for (int i = 0; mixes && earlier != null && i < width; i++) {
-                parameters[mixingAt(i, j)] = i == j ? 0 : earlier.get(i, j);
-            }
+        usable = IntStream.range(0, problem.size())
+                .filter(i -> !rich || !Problem.isHeldOut(problem.firstNumber() + i))
+                .toArray();
+        Metric metric = start.metric();
+        double sigma = start.kernel().sigma() / start.kernel().type().reach(metric.weights());
+        logWeights = new Parameters(width, j -> Math.log(metric.weights()[j] / sigma), STEP_SIZE);
+        boolean fine = rich && Knob.i("sum", 1) == 1, wasFine = metric.fineWeights().length > 0;
+        logFineWeights = new Parameters(
+                fine ? width : 0,
+                j -> Math.log((wasFine ? metric.fineWeights()[j] : FIRST_FINENESS * metric.weights()[j]) / sigma),
+                STEP_SIZE);
+        logShare = new Parameters(
+                fine ? 1 : 0, j -> Math.log(wasFine ? start.kernel().fineShare() : FIRST_SHARE), STEP_SIZE);
+        Matrix mixed = metric.mixing();
+        mixing = new Parameters(
+                rich && width > 1 && width <= MOST_MIXED && Knob.i("mix", 1) == 1 ? width * width : 0,
+                p -> mixed == null || p / width == p % width ? 0 : mixed.get(p / width, p % width),
+                MIXING_STEP_SIZE / Math.sqrt(width));
+        logLambda = new Parameters(1, j -> Math.log(start.solver().lambda()), STEP_SIZE);
+        logRate = new Parameters(
+                1, j -> Math.log(Math.max(rateOf(start.solver().halfLife()), 0.01 / problem.size())), 2 * STEP_SIZE);
+        Matrix columns = new Matrix().setTranspose(rows);
+        for (int j = 0; rich && j < width && Knob.i("warp", 1) == 1; j++) {
+            warps.add(new WarpFit(
+                    columns.row(j),
+                    metric.warps().isEmpty() ? Warp.NONE : metric.warps().get(j)));
         }
-        parameters[width] = Math.log(start.solver().lambda());
-        parameters[width + 1] = Math.log(Math.max(rateOf(start.solver().halfLife()), 0.01 / problem.size()));
     }
 
-    /** The start with a fitted metric, sigma and lambda, and if {@code forgets} a fitted half-life. */
-    static Recipe fit(Problem problem, Recipe start, boolean mixing, boolean forgets) {
-        return new MetricFit(problem, start, mixing).descend(forgets);
+    /**
+     * The start with a Matern kernel and a fitted metric, sigma and lambda.
+     *
+     * @param rich whether to fit warps, a mixing and a fine component as well as a weight for each column
+     * @param forgets whether to fit the half-life too
+     */
+    static Recipe fit(Problem problem, Recipe start, boolean rich, boolean forgets) {
+        return new MetricFit(problem, start, rich, forgets).descend();
     }
 
+    /** Also the half-life of a rate. */
     private static double rateOf(double halfLife) {
         return Math.log(2) / (2 * halfLife);
     }
 
-    private int mixingAt(int i, int j) {
-        return width + 2 + i * width + j;
-    }
-
-    private Recipe descend(boolean forgets) {
+    private Recipe descend() {
         SplittableRandom random = new SplittableRandom(problem.size());
-        double[] momentum = new double[parameters.length], size = new double[parameters.length];
-        int steps = Math.min(STEPS, 16 + problem.size() / 4);
+        List<Parameters> groups =
+                new ArrayList<>(List.of(logWeights, logFineWeights, mixing, logShare, logLambda, logRate));
+        warps.forEach(warp -> groups.add(warp.logSlopes));
+        int steps = Math.min(warps.isEmpty() ? STEPS / 2 : STEPS, 16 + problem.size() / 4);
         for (int step = 1; step <= steps; step++) {
             Cancellation.check();
             drawBatch(random);
-            computeGradient(forgets);
-            if (!Arrays.stream(gradient).allMatch(Double::isFinite)) {
-                break;
+            addGradient();
+            for (Parameters group : groups) {
+                group.descend(step, steps);
             }
-            double pace = Math.min(1, 2.0 * (steps + 1 - step) / steps)
-                    * Math.sqrt(1 - Math.pow(0.95, step))
-                    / (1 - Math.pow(0.8, step));
-            for (int p = 0; p < parameters.length; p++) {
-                momentum[p] += 0.2 * (gradient[p] - momentum[p]);
-                size[p] += 0.05 * (gradient[p] * gradient[p] - size[p]);
-                double stepSize = p == width + 1 ? 2 * STEP_SIZE : p <= width ? STEP_SIZE : MIXING_STEP_SIZE;
-                parameters[p] -= pace * stepSize * momentum[p] / (Math.sqrt(size[p]) + 1e-3);
-            }
-            parameters[width] = Math.max(parameters[width], Math.log(LEAST_LAMBDA));
-            parameters[width + 1] = Math.min(parameters[width + 1], Math.log(rateOf(1)));
+            logLambda.values[0] = Math.max(logLambda.values[0], Math.log(LEAST_LAMBDA));
+            logRate.values[0] = Math.min(logRate.values[0], Math.log(rateOf(1)));
         }
-        Metric metric = metric();
-        double typical = Math.sqrt(Arrays.stream(metric.weights())
-                .map(weight -> weight * weight)
-                .average()
-                .orElseThrow());
+        double sigma = 1
+                / Math.sqrt(Arrays.stream(logWeights.exponentials(1))
+                        .map(weight -> weight * weight)
+                        .average()
+                        .orElseThrow());
         SolverSettings solver = start.solver()
-                .withKernel(start.kernel().withSigma(1 / typical))
-                .withLambda(Math.exp(parameters[width]));
-        return new Recipe(
-                start.encoder(),
-                new Metric(
-                        Arrays.stream(metric.weights())
-                                .map(weight -> weight / typical)
-                                .toArray(),
-                        metric.mixing()),
-                forgets ? solver.withHalfLife(rateOf(Math.exp(parameters[width + 1]))) : solver);
+                .withKernel(start.kernel()
+                        .withType(KernelType.MATERN)
+                        .withSigma(sigma)
+                        .withFineShare(share()))
+                .withLambda(Math.exp(logLambda.values[0]));
+        return new Recipe(start.encoder(), metric(sigma), forgets ? solver.withHalfLife(rateOf(rate())) : solver);
+    }
+
+    private double share() {
+        return Arrays.stream(logShare.exponentials(1)).sum();
+    }
+
+    private double rate() {
+        return forgets ? Math.exp(logRate.values[0]) : rateOf(start.solver().halfLife());
+    }
+
+    private Metric metric(double sigma) {
+        Matrix mixed = mixing.values.length > 0 ? new Matrix(width, width) : null;
+        for (int p = 0; mixed != null && p < width * width; p++) {
+            mixed.set(p / width, p % width, p / width == p % width ? 1 : mixing.values[p]);
+        }
+        return new Metric(
+                warps.stream().map(WarpFit::warp).toList(),
+                mixed,
+                logWeights.exponentials(sigma),
+                logFineWeights.exponentials(sigma));
     }
 
     private void drawBatch(SplittableRandom random) {
-        int count = Math.min(Math.min(BATCH, 2 * start.solver().budget()), problem.size());
+        int count = Math.min(Math.min(BATCH, 2 * start.solver().budget()), usable.length);
         batch.reshape(count, width);
         times.reshape(count, 1);
         labels.reshape(count, problem.outputs());
         for (int i = 0, drawn = 0; drawn < count; i++) {
-            if (random.nextInt(problem.size() - i) < count - drawn) {
-                batch.setRow(drawn, rows, i);
-                times.set(drawn, 0, i);
-                labels.setRow(drawn, problem.labels(), i);
-                labels.addRow(drawn++, -1, problem.offsets(), i);
+            if (random.nextInt(usable.length - i) < count - drawn) {
+                batch.setRow(drawn, rows, usable[i]);
+                times.set(drawn, 0, usable[i]);
+                labels.setRow(drawn, problem.labels(), usable[i]);
+                labels.addRow(drawn++, -1, problem.offsets(), usable[i]);
             }
         }
     }
 
-    private Metric metric() {
-        Matrix mixing = mixes ? new Matrix(width, width) : null;
-        for (int i = 0; mixing != null && i < width; i++) {
-            for (int j = 0; j < width; j++) {
-                mixing.set(i, j, i == j ? 1 : parameters[mixingAt(i, j)]);
-            }
-        }
-        return new Metric(Arrays.stream(parameters, 0, width).map(Math::exp).toArray(), mixing);
-    }
-
-    private void computeGradient(boolean forgets) {
-        Metric metric = metric();
-        double rate = forgets
-                ? Math.exp(parameters[width + 1])
-                : rateOf(start.solver().halfLife());
+    private void addGradient() {
+        Metric metric = metric(1);
+        metric.apply(warped.setTo(batch), points);
         likelihood.evaluate(
-                metric.apply(batch, points),
+                points,
                 times,
                 labels,
-                Math.exp(parameters[width]),
-                rate,
+                Math.exp(logLambda.values[0]),
+                rate(),
+                share(),
                 start.kernel().bias());
-        // A batch carries only its share of the evidence, so it gets the same share of the prior.
-        double share = (double) batch.rows() / problem.size();
+        logLambda.gradient[0] = likelihood.byLogLambda;
+        logRate.gradient[0] = likelihood.byLogRate;
+        Arrays.fill(logShare.gradient, likelihood.byLogShare);
+
+        Matrix byPoint = likelihood.byPoint;
+        byMixed.reshape(batch.rows(), width);
+        byWarped.zero(batch.rows(), width);
+        for (int i = 0; i < batch.rows(); i++) {
+            for (int j = 0; j < width; j++) {
+                logWeights.gradient[j] += byPoint.get(i, j) * points.get(i, j);
+                byMixed.set(i, j, byPoint.get(i, j) * metric.weights()[j]);
+            }
+            for (int j = 0; j < metric.fineWeights().length; j++) {
+                logFineWeights.gradient[j] += byPoint.get(i, width + j) * points.get(i, width + j);
+                byWarped.set(i, j, byPoint.get(i, width + j) * metric.fineWeights()[j]);
+            }
+        }
+        Matrix mixed = metric.mixing();
+        if (mixed == null) {
+            byWarped.addScaled(1, byMixed);
+        } else {
+            byWarped.addProduct(1, byMixed, square.setTranspose(mixed));
+            square.setTransposedProduct(warped, byMixed);
+            Arrays.setAll(mixing.gradient, p -> p / width == p % width ? 0 : square.get(p / width, p % width));
+        }
+
+        // A batch carries only its share of the evidence, so it gets the same share of the priors.
+        double share = (double) batch.rows() / usable.length, strength = share / (LOG_PRIOR * LOG_PRIOR);
+        for (int j = 0; j < warps.size(); j++) {
+            warps.get(j).addGradient(metric.warps().get(j), batch, byWarped, j, share);
+        }
         double usualLogWeight = -0.5 * Math.log(4.0 * width);
-        for (int j = 0; j < width; j++) {
-            gradient[j] = share * (parameters[j] - usualLogWeight) / (LOG_PRIOR * LOG_PRIOR);
-            for (int i = 0; i < batch.rows(); i++) {
-                gradient[j] += likelihood.byPoint.get(i, j) * points.get(i, j);
-            }
-        }
-        gradient[width] =
-                likelihood.byLogLambda + share * (parameters[width] - Math.log(0.01)) / (4 * LOG_PRIOR * LOG_PRIOR);
-        gradient[width + 1] = likelihood.byLogRate;
-        if (mixes) {
-            byMixing.setTransposedProduct(batch, likelihood.byPoint);
-            for (int i = 0; i < width; i++) {
-                for (int j = 0; j < width; j++) {
-                    double prior = share * parameters[mixingAt(i, j)] / (MIXING_PRIOR * MIXING_PRIOR);
-                    gradient[mixingAt(i, j)] = i == j ? 0 : byMixing.get(i, j) * metric.weights()[j] + prior;
-                }
-            }
-        }
+        logWeights.pullTowards(usualLogWeight, strength);
+        logFineWeights.pullTowards(usualLogWeight, strength / 4);
+        logShare.pullTowards(Math.log(FIRST_SHARE), strength / 4);
+        logLambda.pullTowards(Math.log(0.01), strength / 4);
+        mixing.pullTowards(0, share * width / (MIXING_PRIOR * MIXING_PRIOR));
     }
 }

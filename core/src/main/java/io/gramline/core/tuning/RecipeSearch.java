@@ -3,10 +3,10 @@ package io.gramline.core.tuning;
 import io.gramline.core.feature.Spread;
 import io.gramline.core.kernel.KernelType;
 import io.gramline.core.regressor.Recipe;
+import io.gramline.core.settings.Policy;
 import io.gramline.core.settings.Scaling;
 import io.gramline.core.settings.Settings;
 import io.gramline.core.solver.SolverSettings;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * replaying the samples test-then-train, one setting at a time, within a fixed amount of arithmetic.
  */
 final class RecipeSearch {
-    private static final int FEWEST_TO_SEARCH = 8, FEWEST_FOR_METRIC = 16, FEWEST_FOR_MIXING = 200;
+    private static final int FEWEST_TO_SEARCH = 8, FEWEST_FOR_METRIC = 16;
+    static final int FEWEST_FOR_RICH_METRIC = 200;
     private static final int MOST_REPLAYED = Knob.i("replayed", 4096);
 
     /** A larger budget is searched at this one. */
@@ -31,64 +32,100 @@ final class RecipeSearch {
     /** A half-life this many times the samples replayed cannot be told from none. */
     private static final int LONGEST_HALF_LIFE = 256;
 
+    /** A bent coding also gives better intervals, so it wins unless its loss is this much higher. */
+    private static final double BEND_ALLOWANCE = Knob.d("allow", 1.03);
+
     private final Settings settings;
-    private final Problem replayed;
+    private final Problem problem, replayed;
+    private final Recipe guess;
     private int replaysLeft;
     private Recipe best;
     private double bestLoss = Double.POSITIVE_INFINITY;
 
-    private RecipeSearch(Settings settings, Problem replayed, Recipe first) {
+    /** A recipe, and the coding of the labels that it is for. */
+    record Found(Problem problem, Recipe recipe) {}
+
+    private RecipeSearch(Settings settings, Problem problem, Recipe guess) {
         this.settings = settings;
-        this.replayed = replayed;
-        best = first;
+        this.problem = problem;
+        this.guess = guess;
+        replayed = problem.newest(MOST_REPLAYED);
+        best = guess;
         double held = Math.min(replayed.size(), Math.min(LARGEST_BUDGET, settings.budget()));
-        double perReplay = replayed.size() * held * (held + first.encoder().width() / 2.0 + 4.0 * replayed.outputs());
+        double perReplay = replayed.size() * held * (held + guess.encoder().width() + 4.0 * replayed.outputs());
         replaysLeft =
                 (int) Spread.clamp(WORK / perReplay, FEWEST_REPLAYS, Math.min(MOST_REPLAYS, 12 + replayed.size() / 8));
     }
 
-    /** The earlier recipe, if any, was found under the same settings. */
-    static Recipe find(Problem problem, Settings settings, @Nullable Recipe earlier) {
-        Recipe guess = FirstGuess.of(problem, settings);
-        if (problem.size() < FEWEST_TO_SEARCH || settings.leaveNothingToTune()) {
-            return guess;
+    /**
+     * Searches.
+     *
+     * @param codings the same samples with their labels straight and then, if that differs, bent
+     * @param earlier a recipe found under the same settings
+     */
+    static Found find(List<Problem> codings, Settings settings, @Nullable Recipe earlier) {
+        Problem straight = codings.get(0);
+        Recipe guess = FirstGuess.of(straight, settings);
+        if (straight.size() < FEWEST_TO_SEARCH || settings.leaveNothingToTune()) {
+            return new Found(straight, guess);
         }
-        RecipeSearch search = new RecipeSearch(settings, problem.newest(MOST_REPLAYED), guess);
-        search.seed(problem, guess, earlier == null ? null : FirstGuess.carryOver(earlier, guess));
+        Recipe carried = earlier == null ? null : FirstGuess.carryOver(earlier, guess);
+        RecipeSearch search = new RecipeSearch(settings, straight, guess);
+        Recipe plain = search.seed();
+        for (Problem bent : codings.subList(1, codings.size())) {
+            RecipeSearch rival = new RecipeSearch(settings, bent, guess);
+            Recipe bentPlain = rival.seed();
+            if (rival.bestLoss < BEND_ALLOWANCE * search.bestLoss) {
+                search = rival;
+                plain = bentPlain;
+            }
+        }
+        search.enrich(plain, carried);
         search.refine();
-        return search.best;
+        return new Found(search.problem, search.best);
     }
 
-    private void seed(Problem problem, Recipe guess, @Nullable Recipe carried) {
-        if (carried == null || problem.size() < FEWEST_FOR_MIXING) {
+    private boolean fitsMetric() {
+        return settings.scaling() == Scaling.AUTO
+                && settings.sigma() == null
+                && guess.kernel().type().isLocal()
+                && problem.size() >= FEWEST_FOR_METRIC
+                && guess.encoder().width() > 0;
+    }
+
+    /** Tries a weight for each column, and returns that recipe. */
+    private Recipe seed() {
+        if (!fitsMetric() || problem.size() < FEWEST_FOR_RICH_METRIC) {
             attempt(guess);
         }
+        Recipe plain = fitsMetric() ? fitMetric(guess, false) : guess;
+        attempt(plain);
+        return plain;
+    }
+
+    private void enrich(Recipe plain, @Nullable Recipe carried) {
         if (carried != null) {
             attempt(carried);
         }
-        boolean metricIsOpen = settings.scaling() == Scaling.AUTO
-                && settings.sigma() == null
-                && guess.kernel().type().isLocal();
-        if (metricIsOpen
-                && problem.size() >= FEWEST_FOR_METRIC
-                && guess.encoder().width() > 0) {
-            Recipe plain = fitMetric(problem, guess, false);
-            attempt(plain);
-            if (problem.size() >= FEWEST_FOR_MIXING && guess.encoder().width() > 1 && Knob.i("mix", 1) == 1) {
-                attempt(fitMetric(
-                        problem, carried != null && carried.metric().mixing() != null ? carried : plain, true));
-            }
+        if (fitsMetric() && problem.size() >= FEWEST_FOR_RICH_METRIC) {
+            boolean warm = carried != null && !carried.metric().warps().isEmpty() && Knob.i("warm", 1) == 1;
+            attempt(fitMetric(warm ? Objects.requireNonNull(carried) : plain, true));
         }
     }
 
-    private Recipe fitMetric(Problem problem, Recipe start, boolean mixing) {
-        Recipe fitted = MetricFit.fit(problem, start, mixing, settings.tunesMemory());
-        fitted =
-                fitted.with(fitted.kernel().withType(Objects.requireNonNullElse(settings.kernel(), KernelType.MATERN)));
+    private Recipe fitMetric(Recipe start, boolean rich) {
+        Recipe fitted = MetricFit.fit(problem, start, rich, settings.tunesMemory());
+        fitted = retyped(fitted, Objects.requireNonNullElse(settings.kernel(), KernelType.MATERN));
         SolverSettings solver = fitted.solver()
                 .withLambda(Objects.requireNonNullElse(
-                        settings.lambda(), fitted.solver().lambda()));
+                        settings.lambda(),
+                        Math.max(leastLambda(), fitted.solver().lambda())));
         return fitted.with(settings.tunesMemory() ? withHalfLife(solver, solver.halfLife()) : solver);
+    }
+
+    /** Below it rounding costs more than the closer fit gains. */
+    private double leastLambda() {
+        return settings.policy() == Policy.ABSORB ? MetricFit.LEAST_LAMBDA : 10 * MetricFit.LEAST_LAMBDA;
     }
 
     private void refine() {
@@ -100,7 +137,7 @@ final class RecipeSearch {
                 walk(
                         step,
                         (recipe, factor) -> recipe.with(recipe.solver()
-                                .withLambda(Spread.clamp(recipe.solver().lambda() * factor, 1e-7, 1e100))));
+                                .withLambda(Spread.clamp(recipe.solver().lambda() * factor, leastLambda(), 1e100))));
             }
             searchKernelParameters(step);
             if (step == 4) {
@@ -127,7 +164,7 @@ final class RecipeSearch {
         return solver.withHalfLife(
                 halfLife > (double) LONGEST_HALF_LIFE * replayed.size()
                         ? Settings.NO_FORGETTING
-                        : Math.max(1, halfLife));
+                        : Math.max(Knob.d("minh", 1), halfLife));
     }
 
     private void searchKernelParameters(double step) {
@@ -137,6 +174,11 @@ final class RecipeSearch {
                     Math.pow(step, 1.0 / 3),
                     (recipe, factor) -> recipe.with(
                             recipe.kernel().withSigma(recipe.kernel().sigma() * factor)));
+        }
+        if (best.kernel().fineShare() > 0 && Knob.i("finewalk", 1) == 1) {
+            walk(
+                    Math.sqrt(step),
+                    (recipe, factor) -> recipe.with(recipe.metric().withFineWeightsTimes(factor)));
         }
         if (type == KernelType.POLYNOMIAL && settings.degree() == null) {
             walk(
@@ -158,7 +200,6 @@ final class RecipeSearch {
         }
     }
 
-    /** Each rival gets the bandwidth at which it falls off about as the present kernel does. */
     private void searchKernelType() {
         if (settings.impliedKernel() != null) {
             return;
@@ -166,24 +207,19 @@ final class RecipeSearch {
         Recipe from = best;
         for (KernelType type : List.of(KernelType.RBF, KernelType.MATERN, KernelType.LAPLACIAN)) {
             if (type != from.kernel().type()) {
-                double sigma = from.kernel().sigma()
-                        * reach(from, type)
-                        / reach(from, from.kernel().type());
-                attempt(from.with(
-                        from.kernel().withType(type).withSigma(Objects.requireNonNullElse(settings.sigma(), sigma))));
+                attempt(retyped(from, type));
             }
         }
     }
 
-    private static double reach(Recipe recipe, KernelType type) {
+    /** The recipe with another local kernel, at the bandwidth where it falls off about as much. */
+    private Recipe retyped(Recipe recipe, KernelType type) {
         double[] weights = recipe.metric().weights();
-        double sum = Arrays.stream(weights).sum(),
-                squares = Arrays.stream(weights).map(weight -> weight * weight).sum();
-        return switch (type) {
-            case RBF -> Knob.d("rbf", 0.6);
-            case LAPLACIAN -> Knob.d("lap", 2) * (squares > 0 ? sum / Math.sqrt(squares) : 1);
-            default -> 1;
-        };
+        double sigma = recipe.kernel().sigma()
+                * type.reach(weights)
+                / recipe.kernel().type().reach(weights);
+        return recipe.with(
+                recipe.kernel().withType(type).withSigma(Objects.requireNonNullElse(settings.sigma(), sigma)));
     }
 
     /** Multiplies one setting by the step for as long as that helps, or else divides it. */

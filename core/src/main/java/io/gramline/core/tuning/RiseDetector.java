@@ -8,7 +8,12 @@ public final class RiseDetector {
     /** Ratios below the allowance drain the evidence, and one value adds no more than the cap. */
     private static final double ALLOWANCE = 2.5, CAP = 9, ENOUGH = Knob.d("enough", 50);
 
+    private static final double MOST_DOUBT = 16;
+
     private double count, mean, evidence, rising;
+
+    /** Each alarm doubles the evidence that the next needs, until one proves true: some streams are always bursty. */
+    private double doubt = 1;
 
     /** Returns 0, or for how many values the rise has lasted. After that the detector starts afresh. */
     public int observe(double value, double leastMean) {
@@ -21,21 +26,30 @@ public final class RiseDetector {
         evidence = Math.max(0, evidence + ratio - ALLOWANCE);
         rising = evidence > 0 ? rising + 1 : 0;
         mean += Math.max(MEAN_RATE, 1 / count) * (ratio * Math.max(mean, leastMean) - mean);
-        if (evidence < ENOUGH) {
+        if (evidence < ENOUGH * doubt) {
             return 0;
         }
         int lasted = (int) rising;
-        reset();
+        doubt = Math.min(MOST_DOUBT, 2 * doubt);
+        start(0, 0);
         return lasted;
     }
 
-    public void reset() {
-        count = mean = evidence = rising = 0;
+    /** The last alarm proved true. */
+    public void confirm() {
+        doubt = 1;
+    }
+
+    /** Starts afresh, as if it had seen this many values with this mean. */
+    public void start(int values, double theirMean) {
+        count = values;
+        mean = theirMean;
+        evidence = rising = 0;
     }
 
     /** The stored form. */
     public double[] toNumbers() {
-        return new double[] {count, mean, evidence, rising};
+        return new double[] {count, mean, evidence, rising, doubt};
     }
 
     public static RiseDetector fromNumbers(double[] numbers) {
@@ -44,6 +58,7 @@ public final class RiseDetector {
         detector.mean = numbers[1];
         detector.evidence = numbers[2];
         detector.rising = numbers[3];
+        detector.doubt = numbers[4];
         return detector;
     }
 }

@@ -2,6 +2,7 @@ package io.gramline.core.tuning;
 
 import io.gramline.core.settings.Settings;
 import java.nio.LongBuffer;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -16,49 +17,72 @@ public final class Schedule {
     /** Younger than this, a challenger takes over unjudged: scaling from twice the samples is reason enough. */
     private static final int YOUNG = 64;
 
-    private static final int RESTART_SAMPLES = 24, MOST_LAG = 1024;
-    private static final int EXTRA_DELAY = 96, FOLLOW_UP_DELAY = 1024, LEAST_PATIENCE = Knob.i("patience", 1024);
+    private static final int RESTART_SAMPLES = 24, MOST_LAG = 1024, SAMPLES_PER_LAG = Knob.i("lag", 16);
+
+    /** Samples to gather after a change before an extra round. */
+    private static final int EXTRA_DELAY = Knob.i("extra", 200);
+
+    /** A new feature may need more samples to prove itself: it gets further rounds, up to this many samples on. */
+    private static final int LONGEST_TRIAL = 4096;
+
+    /** After a restart, an extra round asks whether the older samples help after all. */
+    private static final int RECALL_DELAY = 450;
 
     /** Loss ratios: a gain worth tuning soon again, and one worth dropping all that was learnt. */
-    private static final double MATERIAL = 0.95, DECISIVE = Knob.d("decisive", 0.4);
+    private static final double MATERIAL = Knob.d("material", 0.6), DECISIVE = Knob.d("decisive", 0.4);
 
     private static final long NEVER = Long.MAX_VALUE;
 
-    private long origin,
-            next = 2,
-            extra = NEVER,
-            followUp = NEVER,
-            extraAllowed,
-            patience = LEAST_PATIENCE,
-            changedAt = NEVER;
+    private long origin, next = 2, changedAt = NEVER, novelSince = NEVER, recall = NEVER;
+    private final Backoff drift = new Backoff(), novelty = new Backoff();
 
-    /** The most samples between a round's start and its end. */
-    public static int mostLag(int window) {
-        return Math.min(MOST_LAG, window / 8);
+    /** One kind of extra round. The least distance between two doubles with each, until one gains much. */
+    private static final class Backoff {
+        private static final int LEAST_PATIENCE = Knob.i("patience", 512);
+
+        long due = NEVER, last, patience = LEAST_PATIENCE;
+
+        void request(long earliest) {
+            due = Math.min(due, Math.max(earliest, last == 0 ? 0 : last + patience));
+        }
+
+        /** A round that starts at this count serves the request if that is due about now. */
+        void serve(long count) {
+            if (due <= count + EXTRA_DELAY / 2) {
+                due = NEVER;
+                last = count;
+                patience *= 2;
+            }
+        }
+
+        /** If this kind asked for a round that gained much, more samples since the change are likely to help again. */
+        void reward(Round round) {
+            if (last == round.start()) {
+                patience = Math.max(LEAST_PATIENCE, patience / 4);
+                request(round.end() + EXTRA_DELAY);
+            }
+        }
     }
 
-    /** The error has been high since this many samples. */
+    /** The error has been high since sample number {@code since}. */
     public void noteDrift(long since, long count, Settings settings) {
         if (settings.tunesMemory()) {
             changedAt = Math.min(changedAt, since);
-        } else if (!settings.leaveNothingOpen()) {
-            noteNovelty(count);
+        } else {
+            drift.request(count + EXTRA_DELAY);
         }
     }
 
+    /** Values that the encoding has no place for have become common. */
     public void noteNovelty(long count) {
-        if (extra == NEVER) {
-            extra = Math.max(extraAllowed, count + EXTRA_DELAY);
-            followUp = extra + FOLLOW_UP_DELAY;
-            extraAllowed = extra + patience;
-            patience *= 2;
-        }
+        novelSince = count;
+        novelty.request(count + EXTRA_DELAY);
     }
 
     /**
      * The round to start after this many samples, if any.
      *
-     * @param unencodable whether the newest samples have values that the running encoding has no place for
+     * @param unencodable whether recent samples have values that the running encoding has no place for
      */
     public @Nullable Round due(long count, int window, Settings settings, BooleanSupplier unencodable) {
         if (changedAt != NEVER && count >= changedAt + RESTART_SAMPLES) {
@@ -66,45 +90,73 @@ public final class Schedule {
             changedAt = NEVER;
             return new Round(Round.Reason.RESTART, from, count, count + RESTART_SAMPLES);
         }
-        long age = count - origin;
-        boolean regular = count >= next;
-        if (regular) {
-            next = count + (age < Knob.i("dense", 0) && age >= 256 ? age / 2 : age);
-        }
-        if (count >= extra) {
-            extra = NEVER;
-        } else if (!regular || (settings.leaveNothingOpen() && !unencodable.getAsBoolean())) {
+        if (count < Math.min(Math.min(next, recall), Math.min(drift.due, novelty.due))) {
             return null;
         }
-        long lag = age <= Round.TRIVIAL ? 0 : Math.min(mostLag(window), age / Knob.i("lag", 16));
-        return new Round(Round.Reason.RETUNE, Math.max(origin, count - window), count, count + lag);
+        long age = count - origin, from = Math.max(count >= recall ? 0 : origin, count - window);
+        if (count >= recall) {
+            recall = NEVER;
+        } else if (count + age / 4 >= next) {
+            next = count + age;
+        }
+        drift.serve(count);
+        novelty.serve(count);
+        if (settings.leaveNothingOpen() && !unencodable.getAsBoolean()) {
+            return null;
+        }
+        long lag = age <= Round.TRIVIAL ? 0 : Math.min(Math.min(MOST_LAG, window / 8), age / SAMPLES_PER_LAG);
+        return new Round(Round.Reason.RETUNE, from, count, count + lag);
+    }
+
+    /** A challenger is judged on the samples after this number: the newer half of those since the last restart. */
+    public long judgedFrom(Round round) {
+        return (Math.max(origin, round.from()) + round.end()) / 2;
     }
 
     /** Whether the challenger takes over, given its loss as a share of the running pipeline's. */
     public boolean judge(Round round, double lossRatio) {
-        boolean wins = switch (round.reason()) {
-            case RETUNE -> lossRatio < 1 || round.start() - origin < YOUNG;
-            case RESTART -> lossRatio < DECISIVE;
-            case NEW_SETTINGS -> true;
-        };
-        if (round.reason() == Round.Reason.RESTART && wins) {
-            origin = round.from();
-            next = round.end() + (round.end() - origin);
-        } else if (round.reason() == Round.Reason.RESTART) {
-            noteNovelty(round.end());
-        } else if (lossRatio < MATERIAL) {
-            patience = Math.max(LEAST_PATIENCE, patience / 4);
+        if (round.reason() == Round.Reason.RESTART) {
+            return judgeRestart(round, lossRatio);
         }
-        if (extra == NEVER && followUp != NEVER) {
-            extra = Knob.i("follow", 1) == 1 ? followUp : NEVER;
-            followUp = NEVER;
+        if (lossRatio < MATERIAL) {
+            drift.reward(round);
+            novelty.reward(round);
         }
+        boolean wins = lossRatio < 1 || round.start() - origin < YOUNG || round.reason() == Round.Reason.NEW_SETTINGS;
+        long tried = round.start() - novelSince;
+        if (!wins && novelty.last == round.start() && tried < LONGEST_TRIAL) {
+            novelty.request(round.start() + tried);
+        }
+        origin = wins && round.from() < origin ? 0 : origin;
         return wins;
+    }
+
+    private boolean judgeRestart(Round round, double lossRatio) {
+        if (!(lossRatio < DECISIVE)) {
+            drift.request(round.end() + EXTRA_DELAY);
+            return false;
+        }
+        origin = round.from();
+        next = round.end() + (round.end() - origin);
+        recall = round.end() + RECALL_DELAY;
+        return true;
     }
 
     /** The stored form. */
     public long[] toNumbers() {
-        return new long[] {origin, next, extra, followUp, extraAllowed, patience, changedAt};
+        return new long[] {
+            origin,
+            next,
+            changedAt,
+            novelSince,
+            recall,
+            drift.due,
+            drift.last,
+            drift.patience,
+            novelty.due,
+            novelty.last,
+            novelty.patience
+        };
     }
 
     public static Schedule fromNumbers(long[] numbers) {
@@ -112,11 +164,14 @@ public final class Schedule {
         Schedule schedule = new Schedule();
         schedule.origin = in.get();
         schedule.next = in.get();
-        schedule.extra = in.get();
-        schedule.followUp = in.get();
-        schedule.extraAllowed = in.get();
-        schedule.patience = in.get();
         schedule.changedAt = in.get();
+        schedule.novelSince = in.get();
+        schedule.recall = in.get();
+        for (Backoff backoff : List.of(schedule.drift, schedule.novelty)) {
+            backoff.due = in.get();
+            backoff.last = in.get();
+            backoff.patience = in.get();
+        }
         return schedule;
     }
 }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -21,7 +22,7 @@ final class TermSelection {
             MOST_OUTPUTS = 4,
             MODULATING_COLUMNS = Knob.i("mod", 3);
     private static final int NEAR_LAGS = 3, SEASONAL_LAGS = 4, FARTHEST_LAG = 400;
-    private static final int[] WINDOWS = {1, 2, 4, 8, 12, 16, 24, 32, 48, 64, 96, 128};
+    private static final int[] WINDOWS = {1, 2, 4, 8, 16, 32, 64, 128};
 
     /** The squared t statistic that a term must reach: among hundreds of candidates, chance gives about 12. */
     private static final double SIGNIFICANT = Knob.d("sig", 20);
@@ -38,7 +39,8 @@ final class TermSelection {
 
     /** The columns are the encoded ones that the main regressor weighs most, heaviest first. */
     List<Term> select(List<Integer> columns) {
-        int outputs = Math.min(MOST_OUTPUTS, problem.classifies() && problem.outputs() == 2 ? 1 : problem.outputs());
+        int outputs =
+                Math.min(MOST_OUTPUTS, problem.coding().classifies() && problem.outputs() == 2 ? 1 : problem.outputs());
         Matrix errors = new Matrix(outputs, problem.size() - problem.firstScored());
         List<Term> candidates = new ArrayList<>();
         for (int output = 0; output < outputs; output++) {
@@ -57,6 +59,9 @@ final class TermSelection {
 
         List<Term> selected = forward(candidates.stream().distinct().toList(), errors);
         if (!selected.isEmpty()) {
+            trailingMean(columns, outputs)
+                    .filter(term -> !selected.contains(term))
+                    .ifPresent(selected::add);
             // These predict nothing new alone, but say how much the others count.
             IntStream.range(0, outputs).forEach(output -> selected.add(new Term(Term.Kind.FORECAST, output, 0, 0)));
             columns.stream()
@@ -64,6 +69,39 @@ final class TermSelection {
                     .forEach(column -> selected.add(new Term(Term.Kind.FEATURE, column, 0, 0)));
         }
         return selected;
+    }
+
+    /**
+     * The feature and window, of any length, for which being above the trailing mean best tells a high label from a low
+     * one. The errors alone do not show such a term, since forgetting has already imitated it.
+     */
+    private Optional<Term> trailingMean(List<Integer> columns, int outputs) {
+        Matrix labels = new Matrix().setTranspose(problem.labels().rowsFrom(problem.firstScored()));
+        IntStream.range(0, outputs).forEach(output -> standardise(labels, output));
+        Matrix signs = new Matrix(1, labels.columns());
+        Term best = null;
+        double strongest = Math.sqrt(SIGNIFICANT * labels.columns());
+        for (int column : columns.subList(0, Math.min(MOST_COLUMNS, columns.size()))) {
+            Term present = new Term(Term.Kind.FEATURE, column, 0, 0);
+            double[] series = values(List.of(present)).stream()
+                    .mapToDouble(value -> value[0])
+                    .toArray();
+            double[] sums = new double[labels.columns()];
+            for (int window = 1; window <= Math.min(FARTHEST_LAG, problem.firstScored()); window++) {
+                for (int i = 0, row = problem.firstScored(); i < sums.length; i++, row++) {
+                    sums[i] += series[row - window];
+                    signs.set(0, i, Math.copySign(1, series[row] * window - sums[i]));
+                }
+                for (int output = 0; output < outputs; output++) {
+                    double agreement = Math.abs(signs.dotRow(0, labels, output));
+                    if (agreement > strongest) {
+                        strongest = agreement;
+                        best = new Term(Term.Kind.FEATURE, column, 1, window);
+                    }
+                }
+            }
+        }
+        return Optional.ofNullable(best);
     }
 
     private void addWindows(Term.Kind kind, int index, List<Term> candidates) {
