@@ -35,6 +35,7 @@ public class CorruptedTaskTest {
             "6000"));
 
     /** Times out once, after its step has been passed so many times. */
+    @SuppressWarnings("ImmutableEnumChecker") // Kafka Streams makes the producer, so only static state reaches it.
     enum Fault {
         ROUTING(3000),
         LOGGING(3000),
