@@ -74,8 +74,8 @@ public final class Learners implements AutoCloseable {
     private StreamsConfig config(KafkaClients clients, Layout layout, int threads) {
         Map<String, Object> defaults = new HashMap<>();
         defaults.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, threads);
-        // A sample crosses two commits on its way to a prediction.
-        defaults.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 40);
+        // Only for housekeeping: CommitPace asks for the commits that anyone waits for.
+        defaults.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 2000);
         // Ticks happen only between polls.
         defaults.put(StreamsConfig.POLL_MS_CONFIG, 10);
         defaults.put(StreamsConfig.STATE_CLEANUP_DELAY_MS_CONFIG, 60_000);

@@ -101,6 +101,8 @@ public final class EmbeddedBroker implements AutoCloseable {
         // These keep commits quick.
         config.put("group.coordinator.append.linger.ms", "0");
         config.put("add.partitions.to.txn.retry.backoff.ms", "2");
+        // A write that comes while the last commit is still ending waits for it, even on a busy machine.
+        config.put("add.partitions.to.txn.retry.backoff.max.ms", "10000");
 
         // These keep it small.
         config.put("log.cleaner.dedupe.buffer.size", Integer.toString(32 << 20));

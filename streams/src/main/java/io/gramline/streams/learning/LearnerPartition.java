@@ -1,9 +1,9 @@
 package io.gramline.streams.learning;
 
+import io.gramline.streams.topic.CommitPace;
 import io.gramline.streams.state.PartitionStore;
 import io.gramline.streams.topic.Format;
 import io.gramline.streams.v1.Routed;
-import java.time.Duration;
 import java.util.function.LongSupplier;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 
@@ -15,29 +15,32 @@ final class LearnerPartition {
     /** Input older than this has waited for more than a commit or two. */
     private static final long BEHIND_MS = 250;
 
-    private static final Duration LONGEST_REST = Duration.ofMillis(300);
+    private static final int CATCH_UP_RECORDS = 2000;
+    private static final long CATCH_UP_MS = 1000;
+
     private static final long EXPIRY_PAUSE_MS = 100;
     /** Housekeeping does this much a tick, and twice what has arrived, so it keeps up with any rate. */
     private static final int HOUSEKEEPING = 500;
 
     private final LongSupplier clock;
     private final PartitionStore store;
+    private final CommitPace pace;
     private final Trainer trainer;
     private final Intake intake;
     private final ModelCommands commands;
-    private final int partitions;
-    private long restUntilNanos = System.nanoTime();
+    private boolean hasNewInput;
     private int sinceTick;
     private int sinceExpiry;
     private long lastArrivalMs;
     private long lastInputMs;
     private long lastExpiryMs;
+    private long lastTickMs;
 
     LearnerPartition(ProcessorContext<Address, byte[]> context, LearnerSetup setup) {
         clock = context::currentSystemTimeMs;
-        partitions = setup.layout().partitions();
         store = new PartitionStore(context.getStateStore(LearnerProcessor.STORE));
-        Outbox outbox = new Outbox(context, setup.layout());
+        pace = CommitPace.join(context);
+        Outbox outbox = new Outbox(context, setup.layout(), pace);
         Publisher publisher = new Publisher(store, outbox, clock);
         trainer = new Trainer(store, outbox, publisher, setup, clock);
         intake = new Intake(store, trainer, publisher, outbox, setup, clock);
@@ -51,7 +54,9 @@ final class LearnerPartition {
         }
         trainer.moved();
         sinceTick++;
+        hasNewInput = true;
         lastArrivalMs = routed.getArrivedMs();
+        pace.worked(clock.getAsLong() - lastArrivalMs);
         if (routed.hasCommand()) {
             commands.apply(routed);
         } else {
@@ -60,26 +65,20 @@ final class LearnerPartition {
     }
 
     /**
-     * Kafka Streams processes one record between ticks that are slow. So while input is behind, a partition rests
-     * after each tick, for long enough that all of them together leave half of the thread to the input. Samples then
-     * gather in the logs, and a key is loaded and published once for many of them.
+     * Between slow ticks, Kafka Streams processes hardly any records. So while input is behind, ticks wait for a
+     * batch of it. Samples then gather in the logs, and a key is loaded and published once for many of them.
      */
     void tick() {
-        long start = System.nanoTime();
         long now = clock.getAsLong();
-        boolean behind = (sinceTick > 0 || now - lastInputMs < BEHIND_MS) && now - lastArrivalMs > BEHIND_MS;
-        if (behind && start - restUntilNanos < 0) {
-            return;
-        }
-        work(now);
-        long end = System.nanoTime();
-        restUntilNanos = end + Math.min(LONGEST_REST.toNanos(), (end - start) * (2L * partitions - 1));
-    }
-
-    private void work(long now) {
-        if (sinceTick > 0 || lastInputMs == 0) {
+        if (hasNewInput || lastInputMs == 0) {
+            hasNewInput = false;
             lastInputMs = now;
         }
+        boolean behind = lastArrivalMs > 0 && lastInputMs - lastArrivalMs > BEHIND_MS && now - lastInputMs < BEHIND_MS;
+        if (behind && sinceTick < CATCH_UP_RECORDS && now < lastTickMs + CATCH_UP_MS) {
+            return;
+        }
+        lastTickMs = now;
         sinceExpiry += sinceTick;
         if (now >= lastExpiryMs + EXPIRY_PAUSE_MS) {
             // While behind, time is that of the input: a label that Kafka got in time is never too late.
@@ -87,7 +86,10 @@ final class LearnerPartition {
             lastExpiryMs = now;
             sinceExpiry = 0;
         }
-        trainer.tick();
+        long waitedMs = trainer.tick();
+        if (waitedMs > 0) {
+            pace.worked(waitedMs);
+        }
         store.trash().sweep(quota(sinceTick));
         sinceTick = 0;
     }

@@ -1,5 +1,6 @@
 package io.gramline.streams.learning;
 
+import io.gramline.streams.topic.CommitPace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
@@ -35,9 +36,11 @@ final class Outbox {
     private final Layout layout;
     private final Topics topics;
     private final int partition;
+    private final CommitPace pace;
     private final Receipt pooled = new Receipt();
 
-    Outbox(ProcessorContext<Address, byte[]> context, Layout layout) {
+    Outbox(ProcessorContext<Address, byte[]> context, Layout layout, CommitPace pace) {
+        this.pace = pace;
         this.context = context;
         this.layout = layout;
         topics = layout.topics();
@@ -132,6 +135,7 @@ final class Outbox {
     }
 
     private Record<Address, byte[]> record(Address address, byte @Nullable [] value) {
+        pace.wrote();
         return new Record<>(address, value, context.currentSystemTimeMs());
     }
 }

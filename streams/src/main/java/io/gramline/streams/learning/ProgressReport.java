@@ -18,6 +18,7 @@ final class ProgressReport {
     private final Outbox outbox;
     private final Map<KeyState, Long> awaited = new HashMap<>();
     private @Nullable Progress noted;
+    private long notedMs;
     private boolean moved = true;
 
     ProgressReport(PartitionStore store, Outbox outbox) {
@@ -30,15 +31,20 @@ final class ProgressReport {
     }
 
     /** Notes the present positions, unless earlier ones still wait. */
-    void note(Iterable<KeyState> behind) {
+    void note(long nowMs, Iterable<KeyState> behind) {
         if (moved && noted == null) {
             moved = false;
+            notedMs = nowMs;
             noted = Progress.newBuilder()
                     .addAllPositions(store.positions())
                     .addAllPooled(outbox.pooled())
                     .build();
             behind.forEach(key -> awaited.put(key, key.next()));
         }
+    }
+
+    long waited(long nowMs) {
+        return noted == null ? 0 : nowMs - notedMs;
     }
 
     void published(KeyState key) {

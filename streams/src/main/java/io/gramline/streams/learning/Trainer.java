@@ -142,9 +142,11 @@ final class Trainer {
         live.drop(key);
     }
 
-    void tick() {
+    /** Returns for how long samples have waited if there was more to do than time to do it in, and otherwise 0. */
+    long tick() {
+        TimeSlice whole = TimeSlice.of(SLICE);
         store.savePositions();
-        progress.note(() -> Stream.concat(toLearn.stream(), toPublish.stream())
+        progress.note(clock.getAsLong(), () -> Stream.concat(toLearn.stream(), toPublish.stream())
                 .filter(key -> !failures.containsKey(key))
                 .iterator());
         TimeSlice learning = TimeSlice.of(SLICE);
@@ -154,6 +156,7 @@ final class Trainer {
         serve(toRefine, TimeSlice.of(REFINING_SLICE), this::refineIfDue);
         makeRoom();
         crowded = false;
+        return whole.isOver() ? progress.waited(clock.getAsLong()) : 0;
     }
 
     /** Gives each key a turn while there is time. A turn returns whether the key is done with that queue. */

@@ -1,5 +1,8 @@
 package io.gramline.streams.routing;
 
+import io.gramline.streams.topic.CommitPace;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.jspecify.annotations.Nullable;
 import com.google.protobuf.ByteString;
 import io.gramline.core.codec.StoredFormatException;
 import io.gramline.streams.topic.Format;
@@ -25,6 +28,7 @@ public final class Router extends ContextualProcessor<byte[], byte[], Integer, b
     private final Layout layout;
     private final String controlTopic;
     private final String jsonTopic;
+    private @Nullable CommitPace pace;
 
     public Router(Layout layout) {
         this.layout = layout;
@@ -33,7 +37,14 @@ public final class Router extends ContextualProcessor<byte[], byte[], Integer, b
     }
 
     @Override
+    public void init(ProcessorContext<Integer, byte[]> context) {
+        super.init(context);
+        pace = CommitPace.join(context);
+    }
+
+    @Override
     public void process(Record<byte[], byte[]> record) {
+        Objects.requireNonNull(pace).worked(context().currentSystemTimeMs() - record.timestamp());
         RecordMetadata source = context().recordMetadata().orElseThrow();
         if (source.topic().equals(controlTopic)) {
             routeCommand(record, source);

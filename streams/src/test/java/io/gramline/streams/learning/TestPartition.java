@@ -154,6 +154,7 @@ final class TestPartition {
     /** Keeps only what a commit at this moment would. */
     void crash() {
         processor.close();
+        context.scheduledPunctuators().forEach(MockProcessorContext.CapturedPunctuator::cancel);
         rounds.clear();
         processor.init(context);
     }
