@@ -1,7 +1,7 @@
 package io.gramline.streams.learning;
 
-import io.gramline.streams.topic.CommitPace;
 import io.gramline.streams.state.PartitionStore;
+import io.gramline.streams.topic.CommitPace;
 import io.gramline.streams.topic.Format;
 import io.gramline.streams.v1.Routed;
 import java.util.function.LongSupplier;

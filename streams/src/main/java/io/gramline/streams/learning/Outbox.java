@@ -1,12 +1,12 @@
 package io.gramline.streams.learning;
 
-import io.gramline.streams.topic.CommitPace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.util.JsonFormat;
 import io.gramline.streams.RefusedException;
+import io.gramline.streams.topic.CommitPace;
 import io.gramline.streams.topic.DeadLetterHeaders;
 import io.gramline.streams.topic.Format;
 import io.gramline.streams.topic.Layout;

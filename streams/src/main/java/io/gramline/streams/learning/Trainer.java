@@ -146,9 +146,11 @@ final class Trainer {
     long tick() {
         TimeSlice whole = TimeSlice.of(SLICE);
         store.savePositions();
-        progress.note(clock.getAsLong(), () -> Stream.concat(toLearn.stream(), toPublish.stream())
-                .filter(key -> !failures.containsKey(key))
-                .iterator());
+        progress.note(
+                clock.getAsLong(),
+                () -> Stream.concat(toLearn.stream(), toPublish.stream())
+                        .filter(key -> !failures.containsKey(key))
+                        .iterator());
         TimeSlice learning = TimeSlice.of(SLICE);
         serve(toLearn, learning, key -> learn(key, learning));
         serve(toPublish, TimeSlice.of(SLICE), this::publishIfDue);

@@ -1,10 +1,8 @@
 package io.gramline.streams.routing;
 
-import io.gramline.streams.topic.CommitPace;
-import org.apache.kafka.streams.processor.api.ProcessorContext;
-import org.jspecify.annotations.Nullable;
 import com.google.protobuf.ByteString;
 import io.gramline.core.codec.StoredFormatException;
+import io.gramline.streams.topic.CommitPace;
 import io.gramline.streams.topic.Format;
 import io.gramline.streams.topic.Layout;
 import io.gramline.streams.v1.Command;
@@ -13,8 +11,10 @@ import io.gramline.streams.v1.Source;
 import java.util.Objects;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.processor.api.RecordMetadata;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
