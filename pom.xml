@@ -14,6 +14,7 @@
     <module>core</module>
     <module>streams</module>
     <module>server</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -15,7 +15,7 @@ public record LabelCoding(List<LabelScale> scales) {
         return new LabelCoding(IntStream.range(0, layout.outputs())
                 .mapToObj(output -> layout.settings().scaling() == Scaling.NONE
                         ? LabelScale.RAW
-                        : LabelScale.fit(spread(samples, output)))
+                        : LabelScale.fit(spread(samples, output), samples.size()))
                 .toList());
     }
 

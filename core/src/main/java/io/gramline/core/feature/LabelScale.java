@@ -13,8 +13,11 @@ public record LabelScale(double center, double scale, double vertex) {
     /** Keeps the square of a coded label finite. */
     private static final double LARGEST = 1e100;
 
-    /** A constant label has no spread, and this share of its size stands in. */
-    private static final double CONSTANT_SCALE = 1e-3;
+    /** A label that has been constant has no spread, and this share of its size stands in, so that any move shows. */
+    private static final double CONSTANT_SCALE = 1e-9;
+
+    /** Fewer equal labels than this say nothing of the spread, and their whole size stands in. */
+    private static final int FEWEST_CONSTANT = 8;
 
     /** This near its vertex the root would grow steep, and goes on straight instead. */
     private static final double MARGIN = Knob.d("lmargin", 0.05);
@@ -23,9 +26,10 @@ public record LabelScale(double center, double scale, double vertex) {
 
     static final LabelScale RAW = new LabelScale(0, 1, 0);
 
-    static LabelScale fit(Spread spread) {
-        double scale = spread.scale() > 0 ? spread.scale() : CONSTANT_SCALE * Math.abs(spread.center());
-        return new LabelScale(spread.center(), scale >= Double.MIN_NORMAL ? scale : 1, 0);
+    static LabelScale fit(Spread spread, int samples) {
+        double size = Math.abs(spread.center()) > 1e-290 ? Math.abs(spread.center()) : 1;
+        double standIn = samples < FEWEST_CONSTANT ? size : CONSTANT_SCALE * size;
+        return new LabelScale(spread.center(), spread.scale() >= Double.MIN_NORMAL ? spread.scale() : standIn, 0);
     }
 
     /** This scale, bent if the labels are skewed. They have had their wild values tamed. */

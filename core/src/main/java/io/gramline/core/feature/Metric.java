@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param fineWeights the same for the second half, which is not mixed; or none
  */
 public record Metric(List<Warp> warps, @Nullable Matrix mixing, double[] weights, double[] fineWeights) {
-    public static Metric uniform(int width) {
+    private static final ThreadLocal<Matrix> MIXED = ThreadLocal.withInitial(Matrix::new);
+
+public static Metric uniform(int width) {
         double[] ones = new double[width];
         Arrays.fill(ones, 1);
         return new Metric(List.of(), null, ones, new double[0]);
@@ -33,18 +35,11 @@ public record Metric(List<Warp> warps, @Nullable Matrix mixing, double[] weights
                 rows.set(i, j, warps.get(j).apply(rows.get(i, j)));
             }
         }
-        out.zero(rows.rows(), width());
+        Matrix mixed = mixing == null ? rows : MIXED.get().setProduct(rows, mixing);
+        out.reshape(rows.rows(), width());
         for (int i = 0; i < rows.rows(); i++) {
-            if (mixing == null) {
-                out.setRow(i, rows, i);
-            }
-            for (int j = 0; mixing != null && j < weights.length; j++) {
-                for (int k = 0; k < weights.length; k++) {
-                    out.add(i, k, rows.get(i, j) * mixing.get(j, k));
-                }
-            }
-            for (int j = 0; j < weights.length; j++) {
-                out.set(i, j, out.get(i, j) * weights[j]);
+for (int j = 0; j < weights.length; j++) {
+                out.set(i, j, mixed.get(i, j) * weights[j]);
             }
             for (int j = 0; j < fineWeights.length; j++) {
                 out.set(i, weights.length + j, rows.get(i, j) * fineWeights[j]);

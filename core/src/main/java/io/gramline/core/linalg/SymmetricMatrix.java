@@ -15,6 +15,11 @@ import java.util.List;
 public final class SymmetricMatrix {
     private static final int PANEL = 32;
 
+    /** As columns, so few rows would leave most of each vector empty. */
+    private static final int FEW_ROWS = 2;
+
+    private static final ThreadLocal<Matrix> PRODUCTS = ThreadLocal.withInitial(Matrix::new);
+
     private final List<Matrix> panels = new ArrayList<>();
     private int size;
 
@@ -163,6 +168,24 @@ public final class SymmetricMatrix {
                     start,
                     columns,
                     panel.rows());
+        }
+        return out;
+    }
+
+    /** {@code out = rows this}, where only as many columns of the rows count as this matrix has. */
+    public Matrix multiplyRows(Matrix rows, Matrix out) {
+        if (rows.rows() > FEW_ROWS) {
+            return out.setTranspose(multiply(out.setTranspose(rows), PRODUCTS.get()));
+        }
+        out.zero(rows.rows(), size);
+        for (int start = 0; start < size; start += PANEL) {
+            Matrix panel = panels.get(start / PANEL);
+            for (int row = 0; row < rows.rows(); row++) {
+                CHOSEN.multiplyAdd(1, rows.data, row * rows.stride + start, 0, 1, panel.data, 0, panel.stride, 1, out.data, row * out.stride, 0, 1, start, panel.rows());
+                for (int i = 0; i < panel.rows(); i++) {
+                    out.add(row, start + i, panel.dotRow(i, rows, row));
+                }
+            }
         }
         return out;
     }

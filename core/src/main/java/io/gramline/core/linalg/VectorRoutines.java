@@ -323,22 +323,27 @@ final class VectorRoutines implements Routines {
     private static void distances(Matrix rows, Tiles others, int from, int to, Matrix out, boolean squared) {
         double[] a = rows.data, b = others.data, c = out.data;
         int depth = to - from;
-        for (int j = 0; j < out.columns(); ) {
-            boolean wide = out.columns() - j > 3 * LANES;
-            int q = others.start(j) + from * Tiles.POINTS;
-            for (int i = 0; i < out.rows(); i++) {
-                int p = i * rows.stride + from, at = i * out.stride + j;
-                if (squared && wide) {
-                    squared4(a, p, b, q, c, at, depth);
-                } else if (squared) {
-                    squared1(a, p, b, q, c, at, depth);
-                } else if (wide) {
-                    manhattan4(a, p, b, q, c, at, depth);
-                } else {
-                    manhattan1(a, p, b, q, c, at, depth);
+        // Starting where the last call ended finds those tiles still in the L1 cache, which all of them would overflow.
+        out.filledBackwards = !out.filledBackwards;
+        int groups = (out.columns() + 4 * LANES - 1) / (4 * LANES);
+        for (int group = 0; group < groups; group++) {
+            int first = (out.filledBackwards ? groups - 1 - group : group) * 4 * LANES;
+            boolean wide = out.columns() - first > 3 * LANES;
+            for (int j = first, end = wide ? first + 1 : out.columns(); j < end; j += LANES) {
+                int q = others.start(j) + from * Tiles.POINTS;
+                for (int i = 0; i < out.rows(); i++) {
+                    int p = i * rows.stride + from, at = i * out.stride + j;
+                    if (squared && wide) {
+                        squared4(a, p, b, q, c, at, depth);
+                    } else if (squared) {
+                        squared1(a, p, b, q, c, at, depth);
+                    } else if (wide) {
+                        manhattan4(a, p, b, q, c, at, depth);
+                    } else {
+                        manhattan1(a, p, b, q, c, at, depth);
+                    }
                 }
             }
-            j += wide ? 4 * LANES : LANES;
         }
     }
 

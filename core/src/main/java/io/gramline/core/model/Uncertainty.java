@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  */
 public record Uncertainty(Basis basis, SymmetricMatrix precision, double typicalVariance) {
     private static final ThreadLocal<Matrix[]> SCRATCH =
-            ThreadLocal.withInitial(() -> Stream.generate(Matrix::new).limit(4).toArray(Matrix[]::new));
+            ThreadLocal.withInitial(() -> Stream.generate(Matrix::new).limit(3).toArray(Matrix[]::new));
 
     /** Sets each arranged row's variance, as a multiple of the typical one. */
     void variances(int count, Row[] rows, double[] out) {
@@ -24,7 +24,7 @@ public record Uncertainty(Basis basis, SymmetricMatrix precision, double typical
         Recipe recipe = basis.recipe();
         Matrix points = recipe.embed(count, i -> rows[i], scratch[0]);
         Matrix kernelRows = basis.kernelRows(points, scratch[1]);
-        Matrix solved = scratch[2].setTranspose(precision.multiply(scratch[2].setTranspose(kernelRows), scratch[3]));
+        Matrix solved = precision.multiplyRows(kernelRows, scratch[2]);
         for (int i = 0; i < count; i++) {
             double unexplained =
                     recipe.kernel().ofSquaredNorm(points.dotRow(i, points, i)) - kernelRows.dotRow(i, solved, i);

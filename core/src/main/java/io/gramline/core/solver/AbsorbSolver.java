@@ -31,7 +31,10 @@ final class AbsorbSolver implements Solver {
     /** A row for each output. */
     final Matrix weights;
 
-    private Innovations innovations;
+    /** How many blocks have been learnt. */
+long blocks;
+
+private Innovations innovations;
     private long refactorisations;
 
     private static final class Workspace {
@@ -49,7 +52,7 @@ final class AbsorbSolver implements Solver {
                         0,
                         new Matrix(),
                         new SymmetricMatrix(),
-                        new Matrix(outputs, 0)));
+                        new Matrix(outputs, 0), 0));
     }
 
     AbsorbSolver(SolverSettings settings, SolverState.Whitened state) {
@@ -60,6 +63,7 @@ final class AbsorbSolver implements Solver {
         whitener = state.whitener();
         covariance = state.covariance();
         weights = state.weights();
+blocks = state.blocks();
     }
 
     int capacity() {
@@ -80,6 +84,7 @@ final class AbsorbSolver implements Solver {
         work.admission.admit(this, block, work.posterior);
         work.posterior.applyTo(this, work.admission.features());
         work.eviction.evictSurplus(this);
+blocks++;
     }
 
     @Override
@@ -144,11 +149,11 @@ final class AbsorbSolver implements Solver {
                         refactorisations,
                         whitener.copy(),
                         covariance.copy(),
-                        weights.copy()));
+                        weights.copy(), blocks));
     }
 
     @Override
     public SolverState state() {
-        return new SolverState.Whitened(support, innovations, refactorisations, whitener, covariance, weights);
+        return new SolverState.Whitened(support, innovations, refactorisations, whitener, covariance, weights, blocks);
     }
 }

@@ -15,6 +15,14 @@ final class Eviction {
     /** The share of a block that may replace support points; each swap costs about as much as two samples. */
     private static final int SAMPLES_PER_SWAP = Knob.i("sps", 8);
 
+    /**
+     * Some point's worth is always near 0 by chance, so nearly every block could swap, at a third of its cost and for
+     * little gain. Most blocks swap only for a newcomer worth this share of a typical point.
+     */
+    private static final double URGENT = Knob.d("urgent", 0.5);
+
+    private static final int BLOCKS_PER_ROUTINE_SWAP = Knob.i("routine", 4);
+
     /** Near-twins are each worthless while the other stays, so more are shortlisted than may leave. */
     private static final int SHORTLISTED_PER_SWAP = 3;
 
@@ -23,7 +31,8 @@ final class Eviction {
     private final Matrix shift = new Matrix(), left = new Matrix(), right = new Matrix();
     private int[] shortlist = {}, leavers = {};
     private double[] prices = {};
-    private int shortlisted, swaps, appraised;
+    private double leastUrgent;
+private int shortlisted, swaps, appraised;
 
     /** The most points that this block may replace. */
     int swaps() {
@@ -32,7 +41,7 @@ final class Eviction {
 
     /** What a newcomer must be worth to be the block's n-th replacement. */
     double price(int n) {
-        return prices[n];
+        return n == 0 ? Math.max(prices[0], leastUrgent) : prices[n];
     }
 
     /** Shortlists the weakest points, if a block of this size may overfill the support. */
@@ -48,9 +57,11 @@ final class Eviction {
             prices = new double[shortlist.length];
         }
         shortlisted = 0;
-        for (int point = 0; wanted > 0 && point < appraised; point++) {
+double total = 0;
+for (int point = 0; wanted > 0 && point < appraised; point++) {
             double worth = worth(solver.whitener, point, solver.weights);
-            int at = shortlisted;
+            total += Math.sqrt(worth);
+int at = shortlisted;
             for (; at > 0 && prices[at - 1] > worth; at--) {
                 prices[at] = prices[at - 1];
                 shortlist[at] = shortlist[at - 1];
@@ -59,6 +70,8 @@ final class Eviction {
             shortlist[at] = point;
             shortlisted = Math.min(wanted, shortlisted + 1);
         }
+        boolean due = solver.blocks % BLOCKS_PER_ROUTINE_SWAP == 0 || appraised < solver.capacity();
+        leastUrgent = due ? 0 : URGENT * Math.pow(total / appraised, 2);
     }
 
     private static double worth(Matrix directions, int row, Matrix weights) {

@@ -27,7 +27,7 @@ final class InverseSolver implements Solver {
     private static final double HOPELESS = 1e-3, WORKABLE_RIDGE = 1e-9;
 
     /** Refinement stops here. */
-    private static final double SETTLED = 1e-9;
+    private static final double SETTLED = 1e-8;
 
     /** Asking for more than a fresh inverse gives would refactorise on every block, so this much worse is allowed. */
     private static final double LEEWAY = Knob.d("leeway", 10);

@@ -18,7 +18,7 @@ public sealed interface SolverState {
             long refactorisations,
             Matrix whitener,
             SymmetricMatrix covariance,
-            Matrix weights)
+            Matrix weights, long blocks)
             implements SolverState {}
 
     /** See {@link InverseSolver}. */

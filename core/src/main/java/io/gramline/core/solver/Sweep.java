@@ -279,7 +279,7 @@ final class Sweep {
 
     /** Multiplies each row's entries for the points held by a matrix over those points. */
     private void multiplyHeld(SymmetricMatrix matrix, Matrix rows, Matrix out) {
-        extend(wide.setTranspose(matrix.multiply(tall.setTranspose(rows), product)), out);
+        extend(matrix.multiplyRows(rows, wide), out);
     }
 
     private void clearGone(Matrix rows) {

@@ -147,6 +147,8 @@ class RoutinesTest {
         symmetric.resize(size);
         DMatrixRMaj full = CommonOps_DDRM.multTransA(2, ejml(factor), ejml(factor), null);
         assertClose(symmetric.toFull(new Matrix()), full);
+        Matrix rows = random(1 + random.nextInt(4), size, random);
+        assertClose(symmetric.multiplyRows(rows, new Matrix()), CommonOps_DDRM.mult(ejml(rows), full, null));
         assertClose(symmetric.multiply(b, new Matrix()), CommonOps_DDRM.mult(full, ejml(b), null));
     }
 }
