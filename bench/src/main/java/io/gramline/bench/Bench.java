@@ -15,13 +15,21 @@ public final class Bench {
         System.out.println("| what | Gramline | against | its time | ratio |\n| --- | --- | --- | --- | --- |");
         double plainUpdate = Jmh.microseconds(PlainJava.class, "learn", Map.of());
         for (Policy policy : Policy.values()) {
-            row("learning a sample, `" + policy.name().toLowerCase(Locale.ROOT) + "`", Jmh.microseconds(GramlineCore.class, "learn", Map.of("policy", policy)),
-                    "EJML: one product and one rank-one update", plainUpdate);
+            row(
+                    "learning a sample, `" + policy.name().toLowerCase(Locale.ROOT) + "`",
+                    Jmh.microseconds(GramlineCore.class, "learn", Map.of("policy", policy)),
+                    "EJML: one product and one rank-one update",
+                    plainUpdate);
         }
-        row("one prediction", Jmh.microseconds(GramlineCore.class, "predict", Map.of()), "a scalar loop", Jmh.microseconds(PlainJava.class, "predict", Map.of()));
+        row(
+                "one prediction",
+                Jmh.microseconds(GramlineCore.class, "predict", Map.of()),
+                "a scalar loop",
+                Jmh.microseconds(PlainJava.class, "predict", Map.of()));
     }
 
     private static void row(String what, double own, String peer, double peers) {
-        System.out.printf(Locale.ROOT, "| %s | %.3g µs | %s | %.3g µs | %.1f× |%n", what, own, peer, peers, peers / own);
+        System.out.printf(
+                Locale.ROOT, "| %s | %.3g µs | %s | %.3g µs | %.1f× |%n", what, own, peer, peers, peers / own);
     }
 }

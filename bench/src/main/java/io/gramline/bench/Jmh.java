@@ -17,14 +17,24 @@ final class Jmh {
     private Jmh() {}
 
     /** The median iteration's time for a call. */
-    static double microseconds(Class<?> benchmarks, String method, Map<String, Object> parameters) throws RunnerException {
+    static double microseconds(Class<?> benchmarks, String method, Map<String, Object> parameters)
+            throws RunnerException {
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include(benchmarks.getName() + "." + method + "$")
-                .mode(Mode.AverageTime).timeUnit(TimeUnit.MICROSECONDS).forks(1)
-                .warmupIterations(3).warmupTime(TimeValue.seconds(1))
-                .measurementIterations(ITERATIONS).measurementTime(TimeValue.seconds(1))
-                .shouldFailOnError(true).verbosity(VerboseMode.SILENT);
+                .mode(Mode.AverageTime)
+                .timeUnit(TimeUnit.MICROSECONDS)
+                .forks(1)
+                .warmupIterations(3)
+                .warmupTime(TimeValue.seconds(1))
+                .measurementIterations(ITERATIONS)
+                .measurementTime(TimeValue.seconds(1))
+                .shouldFailOnError(true)
+                .verbosity(VerboseMode.SILENT);
         parameters.forEach((name, value) -> options.param(name, value.toString()));
-        return new Runner(options.build()).runSingle().getPrimaryResult().getStatistics().getPercentile(50);
+        return new Runner(options.build())
+                .runSingle()
+                .getPrimaryResult()
+                .getStatistics()
+                .getPercentile(50);
     }
 }

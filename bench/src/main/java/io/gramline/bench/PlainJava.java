@@ -14,8 +14,10 @@ public class PlainJava {
     private static final int BUDGET = 512;
 
     private final Workload workload = new Workload();
-    private final double[][] points = Stream.generate(workload::point).limit(BUDGET).toArray(double[][]::new);
-    private final double[] alpha = Stream.of(points).mapToDouble(workload::label).toArray();
+    private final double[][] points =
+            Stream.generate(workload::point).limit(BUDGET).toArray(double[][]::new);
+    private final double[] alpha =
+            Stream.of(points).mapToDouble(workload::label).toArray();
     private final DMatrixRMaj inverse = CommonOps_DDRM.identity(BUDGET);
     private final DMatrixRMaj kernelRow = new DMatrixRMaj(alpha), solved = new DMatrixRMaj(BUDGET, 1);
     private int next;

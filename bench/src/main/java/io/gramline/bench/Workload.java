@@ -17,8 +17,14 @@ final class Workload {
     private final Random random = new Random(1);
 
     static Settings settings(Policy policy, int budget) {
-        return Settings.builder().kernel(KernelType.RBF).sigma(SIGMA).lambda(LAMBDA).halfLife(Settings.NO_FORGETTING)
-                .policy(policy).budget(budget).build();
+        return Settings.builder()
+                .kernel(KernelType.RBF)
+                .sigma(SIGMA)
+                .lambda(LAMBDA)
+                .halfLife(Settings.NO_FORGETTING)
+                .policy(policy)
+                .budget(budget)
+                .build();
     }
 
     double[] point() {

@@ -165,7 +165,8 @@ final class RegressorCodec {
             stored.getWhitenedBuilder()
                     .setWhitener(NumbersCodec.toStored(whitened.whitener()))
                     .setCovariance(NumbersCodec.toStored(whitened.covariance()))
-                    .setWeights(NumbersCodec.toStored(whitened.weights())).setBlocks(whitened.blocks());
+                    .setWeights(NumbersCodec.toStored(whitened.weights()))
+                    .setBlocks(whitened.blocks());
         } else if (state instanceof SolverState.Inverse inverse) {
             stored.getInverseBuilder()
                     .setInverse(NumbersCodec.toStored(inverse.inverse()))
@@ -197,7 +198,8 @@ final class RegressorCodec {
                         stored.getRefactorisations(),
                         toMatrix(whitened.getWhitener(), size, size),
                         toMatrix(whitened.getCovariance(), size),
-                        toMatrix(whitened.getWeights(), outputs, size), whitened.getBlocks())
+                        toMatrix(whitened.getWeights(), outputs, size),
+                        whitened.getBlocks())
                 : new SolverState.Inverse(
                         support,
                         innovations,

@@ -14,7 +14,7 @@ import java.util.Map;
 public final class Encoder {
     private static final int MAX_CATEGORY_COLUMNS = 1024;
 
-    /** Two different categories are then as far apart as two draws of a standardised number, and a little more. */
+    /** Two different categories are then as far apart as two draws of a standardised number. */
     private static final double INDICATOR = 1;
 
     /** In standard deviations: a number beyond it suggests that the scaling is out of date. */

@@ -1,6 +1,5 @@
 package io.gramline.core.feature;
 
-import io.gramline.core.tuning.Knob;
 import java.util.Arrays;
 
 /**
@@ -20,7 +19,7 @@ public record LabelScale(double center, double scale, double vertex) {
     private static final int FEWEST_CONSTANT = 8;
 
     /** This near its vertex the root would grow steep, and goes on straight instead. */
-    private static final double MARGIN = Knob.d("lmargin", 0.05);
+    private static final double MARGIN = 0.05;
 
     private static final double SKEWED = 0.7;
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record Metric(List<Warp> warps, @Nullable Matrix mixing, double[] weights, double[] fineWeights) {
     private static final ThreadLocal<Matrix> MIXED = ThreadLocal.withInitial(Matrix::new);
 
-public static Metric uniform(int width) {
+    public static Metric uniform(int width) {
         double[] ones = new double[width];
         Arrays.fill(ones, 1);
         return new Metric(List.of(), null, ones, new double[0]);
@@ -38,7 +38,7 @@ public static Metric uniform(int width) {
         Matrix mixed = mixing == null ? rows : MIXED.get().setProduct(rows, mixing);
         out.reshape(rows.rows(), width());
         for (int i = 0; i < rows.rows(); i++) {
-for (int j = 0; j < weights.length; j++) {
+            for (int j = 0; j < weights.length; j++) {
                 out.set(i, j, mixed.get(i, j) * weights[j]);
             }
             for (int j = 0; j < fineWeights.length; j++) {

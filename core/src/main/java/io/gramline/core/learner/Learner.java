@@ -14,7 +14,6 @@ import io.gramline.core.sample.Observation;
 import io.gramline.core.sample.Sample;
 import io.gramline.core.settings.Settings;
 import io.gramline.core.tuning.Challenger;
-import io.gramline.core.tuning.Knob;
 import io.gramline.core.tuning.RiseDetector;
 import io.gramline.core.tuning.Round;
 import io.gramline.core.tuning.Schedule;
@@ -34,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * rebuilds the same learner, and an evaluation shows what a server would have predicted.
  */
 public final class Learner implements AutoCloseable {
-    private static final int SAMPLES_PER_SUPPORT_POINT = Knob.i("window", 16), LEAST_WINDOW = 512, MOST_WINDOW = 16_384;
+    private static final int SAMPLES_PER_SUPPORT_POINT = 16, LEAST_WINDOW = 512, MOST_WINDOW = 16_384;
 
     /** Bounds the memory of the recent samples when rows are wide. */
     private static final int MOST_CELLS = 1 << 20;
@@ -288,19 +287,7 @@ public final class Learner implements AutoCloseable {
         long judgedFrom = schedule.judgedFrom(round);
         double lossRatio = challenger.lossRatio(
                 round, recent.samples(judgedFrom, round.end()), recent.errors(judgedFrom, round.end()), layout);
-        if (Knob.TRACE) {
-            var r = challenger.pipeline().regressor().recipe();
-            System.err.printf(
-                    "%s ratio %.3f %s s=%.3g l=%.3g h=%.4g %s t=%.1f%n",
-                    round,
-                    lossRatio,
-                    r.kernel().type(),
-                    r.kernel().sigma(),
-                    r.solver().lambda(),
-                    r.solver().halfLife(),
-                    r.metric().mixing() != null ? "mix" : "",
-                    java.lang.management.ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() / 1e9);
-        }
+
         if (schedule.judge(round, lossRatio)) {
             pastRefactorisations += running().regressor().solver().refactorisations();
             pipeline = challenger.pipeline();

@@ -181,7 +181,22 @@ public final class SymmetricMatrix {
         for (int start = 0; start < size; start += PANEL) {
             Matrix panel = panels.get(start / PANEL);
             for (int row = 0; row < rows.rows(); row++) {
-                CHOSEN.multiplyAdd(1, rows.data, row * rows.stride + start, 0, 1, panel.data, 0, panel.stride, 1, out.data, row * out.stride, 0, 1, start, panel.rows());
+                CHOSEN.multiplyAdd(
+                        1,
+                        rows.data,
+                        row * rows.stride + start,
+                        0,
+                        1,
+                        panel.data,
+                        0,
+                        panel.stride,
+                        1,
+                        out.data,
+                        row * out.stride,
+                        0,
+                        1,
+                        start,
+                        panel.rows());
                 for (int i = 0; i < panel.rows(); i++) {
                     out.add(row, start + i, panel.dotRow(i, rows, row));
                 }

@@ -15,8 +15,11 @@ import java.util.stream.Stream;
  * @param typicalVariance the mean of that over recent samples
  */
 public record Uncertainty(Basis basis, SymmetricMatrix precision, double typicalVariance) {
+    /** In standard deviations: the samples that the errors were measured on have had as much taken off. */
+    private static final double USUAL_TAMING = 3;
+
     private static final ThreadLocal<Matrix[]> SCRATCH =
-            ThreadLocal.withInitial(() -> Stream.generate(Matrix::new).limit(3).toArray(Matrix[]::new));
+            ThreadLocal.withInitial(() -> Stream.generate(Matrix::new).limit(4).toArray(Matrix[]::new));
 
     /** Sets each arranged row's variance, as a multiple of the typical one. */
     void variances(int count, Row[] rows, double[] out) {
@@ -26,10 +29,30 @@ public record Uncertainty(Basis basis, SymmetricMatrix precision, double typical
         Matrix kernelRows = basis.kernelRows(points, scratch[1]);
         Matrix solved = precision.multiplyRows(kernelRows, scratch[2]);
         for (int i = 0; i < count; i++) {
+            double prior = recipe.kernel().ofSquaredNorm(points.dotRow(i, points, i));
             double unexplained =
-                    recipe.kernel().ofSquaredNorm(points.dotRow(i, points, i)) - kernelRows.dotRow(i, solved, i);
+                    prior - kernelRows.dotRow(i, solved, i) * Math.exp(-hiddenSquaredDistance(rows[i], scratch[3]));
             out[i] = (recipe.solver().lambda() + (unexplained > 0 ? unexplained : 0)) / typicalVariance;
         }
+    }
+
+    /** How much farther out a row is than the kernel sees, since its far values were tamed. */
+    private double hiddenSquaredDistance(Row row, Matrix standardised) {
+        Recipe recipe = basis.recipe();
+        recipe.encoder().encode(row, standardised.reshape(1, recipe.encoder().width()), 0);
+        double sum = 0;
+        for (int column = 0; column < standardised.columns(); column++) {
+            double value = standardised.get(0, column);
+            double hidden = Math.abs(value - recipe.taming().apply(value)) - USUAL_TAMING;
+            sum += hidden > 0
+                    ? Math.pow(
+                            hidden
+                                    * recipe.metric().weights()[column]
+                                    / recipe.kernel().sigma(),
+                            2)
+                    : 0;
+        }
+        return sum;
     }
 
     /** {@code lambda + k(x, x) - k' P k} for a row in the model's feature order. */

@@ -19,13 +19,17 @@ public record Recipe(Encoder encoder, Metric metric, SolverSettings solver) {
         return solver.kernel();
     }
 
+    public Taming taming() {
+        return Taming.of(encoder.scaling(), kernel().type());
+    }
+
     /** Sets {@code out} to the points that the kernel sees, a row for each. */
     public Matrix embed(int count, IntFunction<Row> rows, Matrix out) {
         Matrix standardised = STANDARDISED.get().reshape(count, encoder.width());
         for (int i = 0; i < count; i++) {
             encoder.encode(rows.apply(i), standardised, i);
         }
-        return metric.apply(Taming.of(encoder.scaling(), kernel().type()).apply(standardised), out);
+        return metric.apply(taming().apply(standardised), out);
     }
 
     public Matrix embed(List<Observation> samples, Matrix out) {

@@ -32,9 +32,9 @@ final class AbsorbSolver implements Solver {
     final Matrix weights;
 
     /** How many blocks have been learnt. */
-long blocks;
+    long blocks;
 
-private Innovations innovations;
+    private Innovations innovations;
     private long refactorisations;
 
     private static final class Workspace {
@@ -52,7 +52,8 @@ private Innovations innovations;
                         0,
                         new Matrix(),
                         new SymmetricMatrix(),
-                        new Matrix(outputs, 0), 0));
+                        new Matrix(outputs, 0),
+                        0));
     }
 
     AbsorbSolver(SolverSettings settings, SolverState.Whitened state) {
@@ -63,7 +64,7 @@ private Innovations innovations;
         whitener = state.whitener();
         covariance = state.covariance();
         weights = state.weights();
-blocks = state.blocks();
+        blocks = state.blocks();
     }
 
     int capacity() {
@@ -84,7 +85,7 @@ blocks = state.blocks();
         work.admission.admit(this, block, work.posterior);
         work.posterior.applyTo(this, work.admission.features());
         work.eviction.evictSurplus(this);
-blocks++;
+        blocks++;
     }
 
     @Override
@@ -149,7 +150,8 @@ blocks++;
                         refactorisations,
                         whitener.copy(),
                         covariance.copy(),
-                        weights.copy(), blocks));
+                        weights.copy(),
+                        blocks));
     }
 
     @Override

@@ -4,7 +4,6 @@ import io.gramline.core.kernel.Kernel;
 import io.gramline.core.linalg.Matrix;
 import io.gramline.core.linalg.Tiles;
 import io.gramline.core.linalg.Triangular;
-import io.gramline.core.tuning.Knob;
 
 /**
  * What one block tells an {@link AbsorbSolver}, and the workspace for it.
@@ -18,7 +17,7 @@ final class BlockPosterior {
     private static final double TOLERATED_DRIFT = 1e-6;
 
     /** A sample with this many times its variance teaches nothing. */
-    private static final double IGNORED = Knob.d("ignored", 1e6);
+    private static final double IGNORED = 1e6;
 
     /** The block's Gram matrix, with jitter. */
     final Matrix gram = new Matrix();

@@ -1,7 +1,6 @@
 package io.gramline.core.solver;
 
 import io.gramline.core.linalg.Matrix;
-import io.gramline.core.tuning.Knob;
 import java.util.Arrays;
 
 /**
@@ -13,15 +12,15 @@ import java.util.Arrays;
  */
 final class Eviction {
     /** The share of a block that may replace support points; each swap costs about as much as two samples. */
-    private static final int SAMPLES_PER_SWAP = Knob.i("sps", 8);
+    private static final int SAMPLES_PER_SWAP = 8;
 
     /**
      * Some point's worth is always near 0 by chance, so nearly every block could swap, at a third of its cost and for
      * little gain. Most blocks swap only for a newcomer worth this share of a typical point.
      */
-    private static final double URGENT = Knob.d("urgent", 0.5);
+    private static final double URGENT = 0.5;
 
-    private static final int BLOCKS_PER_ROUTINE_SWAP = Knob.i("routine", 4);
+    private static final int BLOCKS_PER_ROUTINE_SWAP = 4;
 
     /** Near-twins are each worthless while the other stays, so more are shortlisted than may leave. */
     private static final int SHORTLISTED_PER_SWAP = 3;
@@ -32,7 +31,7 @@ final class Eviction {
     private int[] shortlist = {}, leavers = {};
     private double[] prices = {};
     private double leastUrgent;
-private int shortlisted, swaps, appraised;
+    private int shortlisted, swaps, appraised;
 
     /** The most points that this block may replace. */
     int swaps() {
@@ -57,11 +56,11 @@ private int shortlisted, swaps, appraised;
             prices = new double[shortlist.length];
         }
         shortlisted = 0;
-double total = 0;
-for (int point = 0; wanted > 0 && point < appraised; point++) {
+        double total = 0;
+        for (int point = 0; wanted > 0 && point < appraised; point++) {
             double worth = worth(solver.whitener, point, solver.weights);
             total += Math.sqrt(worth);
-int at = shortlisted;
+            int at = shortlisted;
             for (; at > 0 && prices[at - 1] > worth; at--) {
                 prices[at] = prices[at - 1];
                 shortlist[at] = shortlist[at - 1];

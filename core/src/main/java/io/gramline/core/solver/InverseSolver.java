@@ -3,7 +3,6 @@ package io.gramline.core.solver;
 import io.gramline.core.linalg.Matrix;
 import io.gramline.core.linalg.SymmetricMatrix;
 import io.gramline.core.linalg.Tiles;
-import io.gramline.core.tuning.Knob;
 import java.util.List;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
@@ -21,7 +20,7 @@ import org.ejml.interfaces.linsol.LinearSolverDense;
  */
 final class InverseSolver implements Solver {
     /** Residuals are shares of the targets' spread. A block that leaves a larger one had forecasts about as far off. */
-    private static final double TOLERANCE = Knob.d("tol", 1e-7);
+    private static final double TOLERANCE = 1e-7;
 
     /** Past this even from a fresh inverse, lambda is lost in rounding, and is raised to a share of the kernel's values. */
     private static final double HOPELESS = 1e-3, WORKABLE_RIDGE = 1e-9;
@@ -30,7 +29,7 @@ final class InverseSolver implements Solver {
     private static final double SETTLED = 1e-8;
 
     /** Asking for more than a fresh inverse gives would refactorise on every block, so this much worse is allowed. */
-    private static final double LEEWAY = Knob.d("leeway", 10);
+    private static final double LEEWAY = 10;
 
     private static final ThreadLocal<Sweep> SWEEPS = ThreadLocal.withInitial(Sweep::new);
 

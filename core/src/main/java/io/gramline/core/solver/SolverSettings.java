@@ -32,6 +32,10 @@ public record SolverSettings(
         return new SolverSettings(kernel, lambda, newHalfLife, policy, budget, labels);
     }
 
+    public SolverSettings withLabels(LabelTreatment newLabels) {
+        return new SolverSettings(kernel, lambda, halfLife, policy, budget, newLabels);
+    }
+
     public SolverSettings withBudget(int newBudget) {
         return new SolverSettings(kernel, lambda, halfLife, policy, newBudget, labels);
     }

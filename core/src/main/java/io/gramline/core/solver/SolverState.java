@@ -18,7 +18,8 @@ public sealed interface SolverState {
             long refactorisations,
             Matrix whitener,
             SymmetricMatrix covariance,
-            Matrix weights, long blocks)
+            Matrix weights,
+            long blocks)
             implements SolverState {}
 
     /** See {@link InverseSolver}. */

@@ -1,7 +1,6 @@
 package io.gramline.core.tuning;
 
 import io.gramline.core.feature.Encoder;
-import io.gramline.core.feature.Spread;
 import io.gramline.core.history.Corrector;
 import io.gramline.core.history.Gate;
 import io.gramline.core.history.History;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds a short-term correction for a main regressor, if the order of the samples holds anything to learn. */
 final class CorrectorSearch {
-    private static final int FEWEST_SAMPLES = 100;
+    private static final int FEWEST_SAMPLES = 100, LEAST_BUDGET = 16, MOST_BUDGET = 256;
 
     /** The share of the squared error that a correction must remove to earn its cost. */
     private static final double LEAST_GAIN = 0.02;
@@ -27,10 +26,7 @@ final class CorrectorSearch {
     private CorrectorSearch() {}
 
     static @Nullable Corrector find(Problem problem, Recipe main, Settings settings) {
-        if (!settings.tunesMemory()
-                || settings.scaling() == Scaling.NONE
-                || problem.size() < FEWEST_SAMPLES
-                || Knob.i("corr", 1) == 0) {
+        if (!settings.tunesMemory() || settings.scaling() == Scaling.NONE || problem.size() < FEWEST_SAMPLES) {
             return null;
         }
         Problem.Replay alone = problem.replay(main);
@@ -49,20 +45,11 @@ final class CorrectorSearch {
                 alone.forecasts(),
                 problem.treatment(),
                 problem.coding());
-        int budget = (int) Spread.clamp(settings.budget() / Knob.d("cb", 4), 16, 256);
+        int budget = Math.max(LEAST_BUDGET, Math.min(MOST_BUDGET, settings.budget() / 4));
         Recipe recipe = RecipeSearch.find(
                         List.of(rest), Settings.builder().budget(budget).build(), null)
                 .recipe();
         double loss = rest.replay(recipe).loss();
-        if (Knob.TRACE)
-            System.err.printf(
-                    "   corr %.4f -> %.4f %s l=%.3g h=%.4g %s%n",
-                    Math.sqrt(alone.loss()),
-                    Math.sqrt(loss),
-                    recipe.kernel().type(),
-                    recipe.solver().lambda(),
-                    recipe.solver().halfLife(),
-                    terms.stream().map(t -> t.describe(c -> "c" + c, false)).toList());
         if (loss > (1 - LEAST_GAIN) * alone.loss()) {
             return null;
         }

@@ -19,20 +19,22 @@ import java.util.stream.IntStream;
  * fit rests on all samples at the cost of a few hundred.
  */
 final class MetricFit {
-    private static final int BATCH = Knob.i("batch", 384), STEPS = Knob.i("steps", 100);
+    private static final int BATCH = 384, STEPS = 130;
 
     /** A mixing has a parameter for each pair of columns. */
     static final int MOST_MIXED = 64;
 
-    private static final double STEP_SIZE = Knob.d("lr", 0.15), MIXING_STEP_SIZE = Knob.d("mlr", 0.1);
+    private static final double STEP_SIZE = 0.22, MIXING_STEP_SIZE = 0.1;
 
     /** Standard deviations of the priors on the logs of the weights, and on how much of the others is mixed into a column. */
-    private static final double LOG_PRIOR = Knob.d("prior", 1.5), MIXING_PRIOR = Knob.d("mprior", 0.6);
+    private static final double LOG_PRIOR = 1.5, MIXING_PRIOR = 0.6;
 
     /** A new fine component starts this much finer and smaller than the main one. */
-    private static final double FIRST_FINENESS = Knob.d("fine", 4), FIRST_SHARE = 0.1;
+    private static final double FIRST_FINENESS = 5, FIRST_SHARE = 0.1;
 
-    static final double LEAST_LAMBDA = Knob.d("leastl", 1e-5);
+    private static final int FIRST_FINE_COLUMNS = 2;
+
+    static final double LEAST_LAMBDA = 1e-5;
 
     private final Problem problem;
     private final Recipe start;
@@ -62,23 +64,23 @@ final class MetricFit {
         Metric metric = start.metric();
         double sigma = start.kernel().sigma() / start.kernel().type().reach(metric.weights());
         logWeights = new Parameters(width, j -> Math.log(metric.weights()[j] / sigma), STEP_SIZE);
-        boolean fine = rich && Knob.i("sum", 1) == 1, wasFine = metric.fineWeights().length > 0;
+        boolean wasFine = metric.fineWeights().length > 0;
         logFineWeights = new Parameters(
-                fine ? width : 0,
-                j -> Math.log((wasFine ? metric.fineWeights()[j] : FIRST_FINENESS * metric.weights()[j]) / sigma),
+                rich ? width : 0,
+                j -> Math.log((wasFine ? metric.fineWeights()[j] : firstFineWeight(metric.weights(), j)) / sigma),
                 STEP_SIZE);
         logShare = new Parameters(
-                fine ? 1 : 0, j -> Math.log(wasFine ? start.kernel().fineShare() : FIRST_SHARE), STEP_SIZE);
+                rich ? 1 : 0, j -> Math.log(wasFine ? start.kernel().fineShare() : FIRST_SHARE), STEP_SIZE);
         Matrix mixed = metric.mixing();
         mixing = new Parameters(
-                rich && width > 1 && width <= MOST_MIXED && Knob.i("mix", 1) == 1 ? width * width : 0,
+                rich && width > 1 && width <= MOST_MIXED ? width * width : 0,
                 p -> mixed == null || p / width == p % width ? 0 : mixed.get(p / width, p % width),
                 MIXING_STEP_SIZE / Math.sqrt(width));
         logLambda = new Parameters(1, j -> Math.log(start.solver().lambda()), STEP_SIZE);
         logRate = new Parameters(
                 1, j -> Math.log(Math.max(rateOf(start.solver().halfLife()), 0.01 / problem.size())), 2 * STEP_SIZE);
         Matrix columns = new Matrix().setTranspose(rows);
-        for (int j = 0; rich && j < width && Knob.i("warp", 1) == 1; j++) {
+        for (int j = 0; rich && j < width; j++) {
             warps.add(new WarpFit(
                     columns.row(j),
                     metric.warps().isEmpty() ? Warp.NONE : metric.warps().get(j)));
@@ -95,6 +97,14 @@ final class MetricFit {
         return new MetricFit(problem, start, rich, forgets).descend();
     }
 
+    /** Fine in every column, a component would look like noise and have no gradient; so it starts with the heaviest few. */
+    private static double firstFineWeight(double[] weights, int column) {
+        long heavier = Arrays.stream(weights)
+                .filter(weight -> weight > weights[column])
+                .count();
+        return weights[column] * (heavier < FIRST_FINE_COLUMNS ? FIRST_FINENESS : 1);
+    }
+
     /** Also the half-life of a rate. */
     private static double rateOf(double halfLife) {
         return Math.log(2) / (2 * halfLife);
@@ -105,7 +115,11 @@ final class MetricFit {
         List<Parameters> groups =
                 new ArrayList<>(List.of(logWeights, logFineWeights, mixing, logShare, logLambda, logRate));
         warps.forEach(warp -> groups.add(warp.logSlopes));
-        int steps = Math.min(warps.isEmpty() ? STEPS / 2 : STEPS, 16 + problem.size() / 4);
+        // A small budget is what many keys have, and their tuning must stay in proportion to their learning.
+        int most = Math.min(STEPS, 16 + start.solver().budget() / 2);
+        int steps = Math.min(
+                warps.isEmpty() || !start.metric().warps().isEmpty() ? Math.max(24, most / 2) : most,
+                16 + problem.size() / 4);
         for (int step = 1; step <= steps; step++) {
             Cancellation.check();
             drawBatch(random);

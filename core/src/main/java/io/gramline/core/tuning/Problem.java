@@ -29,8 +29,8 @@ record Problem(
         Matrix offsets,
         LabelTreatment treatment,
         LabelCoding coding) {
-    private static final int SAMPLES_PER_HELD_OUT = Knob.i("held", 5);
-    static final int HELD_OUT_WEIGHT = Knob.i("hw", 6);
+    private static final int SAMPLES_PER_HELD_OUT = 8;
+    static final int HELD_OUT_WEIGHT = 7;
 
     /** What replaying the samples test-then-train gave. */
     record Replay(Matrix forecasts, double loss) {}

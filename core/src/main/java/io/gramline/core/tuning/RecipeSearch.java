@@ -6,6 +6,7 @@ import io.gramline.core.regressor.Recipe;
 import io.gramline.core.settings.Policy;
 import io.gramline.core.settings.Scaling;
 import io.gramline.core.settings.Settings;
+import io.gramline.core.solver.LabelTreatment;
 import io.gramline.core.solver.SolverSettings;
 import java.util.List;
 import java.util.Objects;
@@ -19,21 +20,21 @@ import org.jspecify.annotations.Nullable;
 final class RecipeSearch {
     private static final int FEWEST_TO_SEARCH = 8, FEWEST_FOR_METRIC = 16;
     static final int FEWEST_FOR_RICH_METRIC = 200;
-    private static final int MOST_REPLAYED = Knob.i("replayed", 4096);
+    private static final int MOST_REPLAYED = 4096;
 
     /** A larger budget is searched at this one. */
     private static final int LARGEST_BUDGET = 512;
 
-    /** Samples times support points squared, over all replays: about two seconds. */
-    private static final double WORK = Knob.d("work", 2.6e10);
+    /** Samples times support points squared, over all replays: about a second. */
+    private static final double WORK = 1.4e10;
 
-    private static final int FEWEST_REPLAYS = 8, MOST_REPLAYS = Knob.i("replays", 40);
+    private static final int FEWEST_REPLAYS = 8, MOST_REPLAYS = 40;
 
     /** A half-life this many times the samples replayed cannot be told from none. */
     private static final int LONGEST_HALF_LIFE = 256;
 
     /** A bent coding also gives better intervals, so it wins unless its loss is this much higher. */
-    private static final double BEND_ALLOWANCE = Knob.d("allow", 1.03);
+    private static final double BEND_ALLOWANCE = 1.03;
 
     private final Settings settings;
     private final Problem problem, replayed;
@@ -108,8 +109,11 @@ final class RecipeSearch {
             attempt(carried);
         }
         if (fitsMetric() && problem.size() >= FEWEST_FOR_RICH_METRIC) {
-            boolean warm = carried != null && !carried.metric().warps().isEmpty() && Knob.i("warm", 1) == 1;
-            attempt(fitMetric(warm ? Objects.requireNonNull(carried) : plain, true));
+            // The likelihood has many local optima, so going on from the earlier metric is not enough.
+            attempt(fitMetric(plain, true));
+            if (carried != null && !carried.metric().warps().isEmpty()) {
+                attempt(fitMetric(carried, true));
+            }
         }
     }
 
@@ -129,6 +133,11 @@ final class RecipeSearch {
     }
 
     private void refine() {
+        if (problem.treatment() == LabelTreatment.HINGED) {
+            // A hinge finds a sharp boundary, but learns mostly from the wrong labels if there are many.
+            boolean hinged = best.solver().labels() == LabelTreatment.HINGED;
+            attempt(best.with(best.solver().withLabels(hinged ? LabelTreatment.EXACT : LabelTreatment.HINGED)));
+        }
         for (double step = 4; step > 1.3; step = Math.sqrt(step)) {
             if (settings.tunesMemory()) {
                 searchHalfLife(step * step);
@@ -164,7 +173,7 @@ final class RecipeSearch {
         return solver.withHalfLife(
                 halfLife > (double) LONGEST_HALF_LIFE * replayed.size()
                         ? Settings.NO_FORGETTING
-                        : Math.max(Knob.d("minh", 1), halfLife));
+                        : Math.max(1, halfLife));
     }
 
     private void searchKernelParameters(double step) {
@@ -175,7 +184,7 @@ final class RecipeSearch {
                     (recipe, factor) -> recipe.with(
                             recipe.kernel().withSigma(recipe.kernel().sigma() * factor)));
         }
-        if (best.kernel().fineShare() > 0 && Knob.i("finewalk", 1) == 1) {
+        if (best.kernel().fineShare() > 0) {
             walk(
                     Math.sqrt(step),
                     (recipe, factor) -> recipe.with(recipe.metric().withFineWeightsTimes(factor)));
@@ -241,16 +250,6 @@ final class RecipeSearch {
                 .loss();
         // On few samples a small gain is luck.
         boolean better = loss < bestLoss * (1 - 0.5 / Math.min(1000, replayed.size()));
-        if (Knob.TRACE && Knob.i("deep", 0) > 0)
-            System.err.printf(
-                    "      %s %.4f %s s=%.3g l=%.3g h=%.4g %s%n",
-                    better ? "+" : " ",
-                    Math.sqrt(loss),
-                    candidate.kernel().type(),
-                    candidate.kernel().sigma(),
-                    candidate.solver().lambda(),
-                    candidate.solver().halfLife(),
-                    candidate.metric().mixing() != null ? "mix" : "");
         if (better) {
             best = candidate;
             bestLoss = loss;

@@ -6,7 +6,7 @@ public final class RiseDetector {
     private static final int WARM_UP = 30;
 
     /** Ratios below the allowance drain the evidence, and one value adds no more than the cap. */
-    private static final double ALLOWANCE = 2.5, CAP = 9, ENOUGH = Knob.d("enough", 50);
+    private static final double ALLOWANCE = 2.5, CAP = 9, ENOUGH = 50;
 
     private static final double MOST_DOUBT = 16;
 

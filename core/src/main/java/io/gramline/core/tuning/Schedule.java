@@ -17,10 +17,10 @@ public final class Schedule {
     /** Younger than this, a challenger takes over unjudged: scaling from twice the samples is reason enough. */
     private static final int YOUNG = 64;
 
-    private static final int RESTART_SAMPLES = 24, MOST_LAG = 1024, SAMPLES_PER_LAG = Knob.i("lag", 16);
+    private static final int RESTART_SAMPLES = 24, MOST_LAG = 1024, SAMPLES_PER_LAG = 16;
 
     /** Samples to gather after a change before an extra round. */
-    private static final int EXTRA_DELAY = Knob.i("extra", 200);
+    private static final int EXTRA_DELAY = 200;
 
     /** A new feature may need more samples to prove itself: it gets further rounds, up to this many samples on. */
     private static final int LONGEST_TRIAL = 4096;
@@ -29,7 +29,7 @@ public final class Schedule {
     private static final int RECALL_DELAY = 450;
 
     /** Loss ratios: a gain worth tuning soon again, and one worth dropping all that was learnt. */
-    private static final double MATERIAL = Knob.d("material", 0.6), DECISIVE = Knob.d("decisive", 0.4);
+    private static final double MATERIAL = 0.6, DECISIVE = 0.4;
 
     private static final long NEVER = Long.MAX_VALUE;
 
@@ -38,7 +38,7 @@ public final class Schedule {
 
     /** One kind of extra round. The least distance between two doubles with each, until one gains much. */
     private static final class Backoff {
-        private static final int LEAST_PATIENCE = Knob.i("patience", 512);
+        private static final int LEAST_PATIENCE = 512;
 
         long due = NEVER, last, patience = LEAST_PATIENCE;
 

@@ -17,15 +17,12 @@ import java.util.stream.Stream;
  * samples in no particular order nothing passes the test of significance, and there is no correction.
  */
 final class TermSelection {
-    private static final int MOST_SELECTED = Knob.i("terms", 8),
-            MOST_COLUMNS = 16,
-            MOST_OUTPUTS = 4,
-            MODULATING_COLUMNS = Knob.i("mod", 3);
+    private static final int MOST_SELECTED = 8, MOST_COLUMNS = 16, MOST_OUTPUTS = 4, MODULATING_COLUMNS = 3;
     private static final int NEAR_LAGS = 3, SEASONAL_LAGS = 4, FARTHEST_LAG = 400;
     private static final int[] WINDOWS = {1, 2, 4, 8, 16, 32, 64, 128};
 
     /** The squared t statistic that a term must reach: among hundreds of candidates, chance gives about 12. */
-    private static final double SIGNIFICANT = Knob.d("sig", 20);
+    private static final double SIGNIFICANT = 25;
 
     private final Problem problem;
     private final Matrix features, forecasts;

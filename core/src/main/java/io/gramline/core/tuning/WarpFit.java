@@ -8,11 +8,11 @@ import java.util.List;
 
 /** One column's warp while it is being fitted: the log of its slope between knots at the column's quantiles. */
 final class WarpFit {
-    private static final int MOST_PIECES = Knob.i("pieces", 24), SAMPLES_PER_PIECE = 32;
-    private static final double STEP_SIZE = Knob.d("wlr", 0.12);
+    private static final int MOST_PIECES = 24, SAMPLES_PER_PIECE = 32;
+    private static final double STEP_SIZE = 0.18;
 
     /** Standard deviations of the priors on a log slope, and on its change from one piece to the next. */
-    private static final double PRIOR = Knob.d("wprior", 2), CHANGE_PRIOR = Knob.d("wchange", 0.5);
+    private static final double PRIOR = 2, CHANGE_PRIOR = 0.5;
 
     final Parameters logSlopes;
     private final double[] knots;

@@ -55,7 +55,7 @@ class CalibrationTest {
                 .get(0)
                 .standardDeviation();
         assertThat(deviation.applyAsDouble(0.95)).isGreaterThan(1.8 * deviation.applyAsDouble(0.05));
-        assertThat(deviation.applyAsDouble(30)).isGreaterThan(1.2 * deviation.applyAsDouble(0.95));
+        assertThat(deviation.applyAsDouble(30)).isGreaterThan(5 * deviation.applyAsDouble(0.95));
     }
 
     @Test

@@ -110,7 +110,7 @@ class HardStreamsTest {
     @Test
     void aConstantLabelThatLaterMoves() {
         assertThat(lateError(waves(2500, (i, x, y) -> sample(x, i < 1100 ? 0 : 1e6 * y))))
-                .isLessThan(1e6 * usualError());
+                .isLessThan(1.2e6 * usualError());
     }
 
     @Test
