@@ -20,7 +20,8 @@ final class Sender {
     static final int BATCH_ROWS = 1_000;
     static final int BATCH_BYTES = 1 << 20;
 
-    private static final int MOST_BATCHES_AHEAD = 100;
+    /** Among thousands of keys, each should find many samples waiting when its turn comes. */
+    private static final int MOST_BATCHES_AHEAD = 1_000;
 
     private final Client client;
     private final Input input;

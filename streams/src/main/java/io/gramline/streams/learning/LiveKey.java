@@ -2,6 +2,7 @@ package io.gramline.streams.learning;
 
 import io.gramline.core.codec.LearnerCodec;
 import io.gramline.core.learner.Learner;
+import io.gramline.core.tuning.Round;
 import io.gramline.streams.snapshot.Served;
 import io.gramline.streams.state.KeyState;
 import java.util.concurrent.Executor;
@@ -16,7 +17,7 @@ final class LiveKey {
     private static final long REPLAY_NANOS = TimeUnit.SECONDS.toNanos(1);
     /** Bounds the log where learning is so quick that time does not. */
     private static final int REPLAY_ENTRIES = 100_000;
-    /** A learner that leaves memory will be replayed soon, so its log is kept shorter. */
+    /** A learner that leaves memory will be replayed soon, so its log is kept shorter, and free of tuning. */
     private static final int EVICTED_REPLAY_ENTRIES = 256;
 
     /** Below this many samples, rounds of tuning come often and cost little. */
@@ -77,7 +78,9 @@ final class LiveKey {
     }
 
     void checkpointForEviction() {
-        if (sinceCheckpoint() > EVICTED_REPLAY_ENTRIES) {
+        boolean tuned =
+                learner().tuningRounds() != checkpointRounds && learner().samplesLearned() > Round.TRIVIAL;
+        if (tuned || sinceCheckpoint() > EVICTED_REPLAY_ENTRIES) {
             checkpoint();
         }
     }

@@ -11,7 +11,11 @@ import org.jspecify.annotations.Nullable;
 /** The models that this process serves. One thread writes; any may read, with no lock and no wait. */
 public final class Catalog {
     /** What answers for a key: its own model, or its model's fallback. */
-    public record Answer(Served served, @Nullable Uncertainty uncertainty, boolean fallback) {}
+    public record Answer(Served served, @Nullable PackedUncertainty packed, boolean fallback) {
+        public @Nullable Uncertainty uncertainty() {
+            return packed == null ? null : packed.get();
+        }
+    }
 
     private final NavigableMap<String, ServedModel> models = new ConcurrentSkipListMap<>();
 

@@ -1,6 +1,5 @@
 package io.gramline.streams.snapshot;
 
-import io.gramline.core.model.Uncertainty;
 import io.gramline.streams.v1.KeyStatus;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 record ServedKey(
         @Nullable Served served,
-        @Nullable Uncertainty uncertainty,
+        @Nullable PackedUncertainty uncertainty,
         KeyStatus status,
         @Nullable String unreadable) {
     static final ServedKey NONE = new ServedKey(null, null, KeyStatus.getDefaultInstance(), null);
@@ -20,7 +19,7 @@ record ServedKey(
         return new ServedKey(newer, uncertainty, status, null);
     }
 
-    ServedKey withUncertainty(@Nullable Uncertainty newer) {
+    ServedKey withUncertainty(@Nullable PackedUncertainty newer) {
         return new ServedKey(served, newer, status, unreadable);
     }
 

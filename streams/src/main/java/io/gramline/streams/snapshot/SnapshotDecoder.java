@@ -3,8 +3,6 @@ package io.gramline.streams.snapshot;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import io.gramline.core.codec.ModelCodec;
-import io.gramline.core.codec.UncertaintyCodec;
-import io.gramline.core.model.Uncertainty;
 import io.gramline.streams.topic.Format;
 import io.gramline.streams.topic.SnapshotKey;
 import io.gramline.streams.v1.KeyStatus;
@@ -97,8 +95,8 @@ public final class SnapshotDecoder {
         return bytes.isEmpty() ? null : new Served(ModelCodec.read(bytes.toByteArray()), version);
     }
 
-    private static @Nullable Uncertainty uncertainty(ByteString bytes) {
-        return bytes.isEmpty() ? null : UncertaintyCodec.read(bytes.toByteArray());
+    private static @Nullable PackedUncertainty uncertainty(ByteString bytes) {
+        return bytes.isEmpty() ? null : new PackedUncertainty(bytes.toByteArray());
     }
 
     private void change(Slot slot, UnaryOperator<ServedKey> change) {
