@@ -62,7 +62,7 @@ def main() -> None:
             ratio = error / stream.best_online
             log_ratios.append(math.log(ratio))
             cells = [stream.name, stream.metric, *map(shown, [error, stream.best_online, stream.batch_refit])]
-            print("|", " | ".join([*cells, f"{ratio:.2f}", coverage]), "|", flush=True)
+            print("|", " | ".join([*cells, f"{ratio:.{2 if ratio >= 0.1 else 3}f}", coverage]), "|", flush=True)
             if error > LEEWAY * stream.published + (0 if regression else LEEWAY_IN_ERROR_RATE):
                 failures.append(f"{stream.name} is worse than the published {stream.published}")
             if error >= min(stream.best_online, stream.batch_refit):
