@@ -1,5 +1,7 @@
 package io.gramline.server;
 
+import io.gramline.server.access.Access;
+import io.gramline.server.limits.CallLimits;
 import io.gramline.core.linalg.Routines;
 import io.gramline.server.api.Backend;
 import io.gramline.server.api.LearningApi;
@@ -47,16 +49,15 @@ public final class GramlineServer implements AutoCloseable {
 
     /** Returns once the server answers from all the models that Kafka has. */
     public static GramlineServer start(ServerOptions options) throws StartupException {
-        return start(options, server -> List.of());
+        return start(options, Access.LOCAL, CallLimits.standard(), server -> List.of());
     }
 
     /** The function makes further gRPC services, and may ask the server only for its operations meanwhile. */
-    public static GramlineServer start(
-            ServerOptions options, Function<GramlineServer, List<BindableService>> moreServices)
+    public static GramlineServer start(ServerOptions options, Access access, CallLimits limits, Function<GramlineServer, List<BindableService>> moreServices)
             throws StartupException {
         Deque<AutoCloseable> parts = new ArrayDeque<>();
         try {
-            return new GramlineServer(options, moreServices, parts);
+            return new GramlineServer(options, access, limits, moreServices, parts);
         } catch (StartupException e) {
             closeAll(parts);
             throw e;
@@ -73,14 +74,13 @@ public final class GramlineServer implements AutoCloseable {
         }
     }
 
-    private GramlineServer(
-            ServerOptions options,
+    private GramlineServer(ServerOptions options, Access access, CallLimits limits,
             Function<GramlineServer, List<BindableService>> moreServices,
             Deque<AutoCloseable> parts)
             throws StartupException, ExecutionException, InterruptedException {
         this.parts = parts;
         DataDirectory directory = own(DataDirectory.open(options.dataDir()));
-        InetSocketAddress address = freeAddress(options);
+        InetSocketAddress address = freeAddress(options, access);
         LOG.info("{}", Routines.describe());
         boolean embedded = options.bootstrapServers() == null;
         bootstrapServers = options.bootstrapServers() != null
@@ -106,7 +106,7 @@ public final class GramlineServer implements AutoCloseable {
         api = new GrpcEndpoint.Operations(
                 new PredictionApi(backend), new LearningApi(backend, options.autoCreate()), new ModelApi(backend));
         try {
-            grpc = own(new GrpcEndpoint(address, api, directory.spool(), moreServices.apply(this)));
+            grpc = own(new GrpcEndpoint(address, access, limits, api, directory.spool(), moreServices.apply(this)));
         } catch (IOException e) {
             throw cannotListen(options, e);
         }
@@ -123,8 +123,8 @@ public final class GramlineServer implements AutoCloseable {
     }
 
     /** Tries the port first, so that a busy one is reported before the broker's slow start. */
-    private static InetSocketAddress freeAddress(ServerOptions options) throws StartupException {
-        InetSocketAddress address = new InetSocketAddress(options.bind(), options.grpcPort());
+    private static InetSocketAddress freeAddress(ServerOptions options, Access access) throws StartupException {
+        InetSocketAddress address = new InetSocketAddress(access.listenAddress(options.bind()), options.grpcPort());
         try (ServerSocket trial = new ServerSocket()) {
             trial.bind(address);
             return address;
@@ -207,8 +207,10 @@ public final class GramlineServer implements AutoCloseable {
         }
     }
 
-    @Override
-    public synchronized void close() {
+    /** Takes no new gRPC call. Those under way go on until the server is closed, and for some seconds then. */
+public void drain() { grpc.drain(); }
+
+@Override public synchronized void close() {
         closeAll(parts);
         stopped.complete(null);
     }

@@ -31,6 +31,9 @@ public final class Backend implements AutoCloseable {
     final ModelTransfer transfer;
     final SampleWriter samples;
     final WriteQueue writes = new WriteQueue();
+
+/** For the work that is too long for a transport's thread. */
+final ExecutorService workers = pool("gramline-predictions-%d", Runtime.getRuntime().availableProcessors());
     /** For the calls that wait on Kafka or the learners. */
     final ExecutorService blocking = pool("gramline-calls-%d", BLOCKING_THREADS);
 
@@ -70,7 +73,7 @@ public final class Backend implements AutoCloseable {
 
     @Override
     public void close() {
-        blocking.shutdownNow();
+        workers.shutdownNow(); blocking.shutdownNow();
         writes.close(CLOSE_TIMEOUT);
         producer.close(CLOSE_TIMEOUT);
     }

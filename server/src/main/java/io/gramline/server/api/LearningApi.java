@@ -1,5 +1,6 @@
 package io.gramline.server.api;
 
+import io.gramline.server.limits.CallLimits;
 import io.gramline.core.codec.SampleCodec;
 import io.gramline.core.sample.InvalidInputException;
 import io.gramline.streams.routing.Names;
@@ -25,7 +26,10 @@ import java.util.stream.Stream;
 
 /** Sends samples to Kafka, and tells what became of them. No call blocks its caller. */
 public final class LearningApi {
-    private final Backend backend;
+    /** What the producer holds for a sample until Kafka has it, or the reply for one that is refused. */
+private static final int SAMPLE_BYTES = 256;
+
+private final Backend backend;
     private final boolean autoCreate;
 
     public LearningApi(Backend backend, boolean autoCreate) {
@@ -34,8 +38,8 @@ public final class LearningApi {
     }
 
     /** Calls are written in the order that they are made. */
-    public CompletableFuture<LearnResponse> learn(LearnRequest request) {
-        return backend.writes.submit(request.getSerializedSize(), () -> {
+    public CompletableFuture<LearnResponse> learn(LearnRequest request, Caller caller) {
+        return backend.writes.submit(caller.lease(), () -> { CallLimits.checkRows(request.getSamplesCount()); caller.lease().take((long) SAMPLE_BYTES * request.getSamplesCount());
             Catalog catalog = backend.catalog();
             LearnResponse.Builder response = LearnResponse.newBuilder();
             List<Sample> accepted = new ArrayList<>(request.getSamplesCount());

@@ -1,5 +1,9 @@
 package io.gramline.server.api;
 
+import io.gramline.server.limits.CallLimits;
+import java.util.concurrent.Executor;
+import io.gramline.server.limits.Lease;
+import io.gramline.server.access.Scope;
 import io.gramline.core.codec.PredictionCodec;
 import io.gramline.core.codec.SampleCodec;
 import io.gramline.core.model.Model;
@@ -35,9 +39,14 @@ public final class PredictionApi {
         this.backend = backend;
     }
 
-    public PredictResponse predict(PredictRequest request) {
-        return Statuses.call(() -> {
-            Answer answer = answer(request.getModel(), request.getKey());
+    /** Runs a caller's long work. It refuses a task when many are waiting. */
+public Executor workers(Caller caller) { return caller.lease().on(backend.workers); }
+
+public PredictResponse predict(PredictRequest request, Caller caller) { return Statuses.call(() -> {
+if (request.getRemember()) { caller.grant().require(Scope.LEARN); }
+CallLimits.checkRows(request.getRowsCount());
+Answer answer = answer(request.getModel(), request.getKey());
+caller.lease().take(request.getRowsCount() * ReplyWeights.ofPrediction(answer.served().model(), request.hasInterval()));
             PredictResponse.Builder builder = PredictResponse.newBuilder()
                     .setVersion(answer.served().version())
                     .setFallback(answer.fallback());
@@ -46,7 +55,7 @@ public final class PredictionApi {
             }
             PredictResponse response = builder.build();
             if (request.getRemember()) {
-                remember(request, response);
+                remember(request, response, caller.lease());
             }
             return response;
         });
@@ -64,11 +73,10 @@ public final class PredictionApi {
         return model.predict(rows, answer.uncertainty(), request.getInterval());
     }
 
-    public ExplainResponse explain(ExplainRequest request) {
+    public ExplainResponse explain(ExplainRequest request, Caller caller) {
         return Statuses.call(() -> {
             Answer answer = answer(request.getModel(), request.getKey());
-            int top = request.hasTop() ? request.getTop() : DEFAULT_TOP;
-            ExplainResponse.Builder response =
+            int top = request.hasTop() ? request.getTop() : DEFAULT_TOP; CallLimits.checkRows(request.getRowsCount()); caller.lease().take(request.getRowsCount() * ReplyWeights.ofExplanation(answer.served().model(), top)); ExplainResponse.Builder response =
                     ExplainResponse.newBuilder().setVersion(answer.served().version());
             for (Row row : rows(request.getRowsList())) {
                 response.addExplanations(
@@ -78,10 +86,10 @@ public final class PredictionApi {
         });
     }
 
-    public CompareResponse compare(CompareRequest request) {
+    public CompareResponse compare(CompareRequest request, Caller caller) {
         return Statuses.call(() -> {
             Answer answer = answer(request.getModel(), request.getKey());
-            return CompareResponse.newBuilder()
+            caller.lease().take(ReplyWeights.ofComparison(request.getRowsCount())); return CompareResponse.newBuilder()
                     .setComparison(
                             PredictionCodec.toMessage(answer.served().model().compare(rows(request.getRowsList()))))
                     .setVersion(answer.served().version())
@@ -116,7 +124,7 @@ public final class PredictionApi {
         return rows;
     }
 
-    private void remember(PredictRequest request, PredictResponse response) {
+    private void remember(PredictRequest request, PredictResponse response, Lease lease) {
         List<Sample> rows = new ArrayList<>();
         List<ScoredSample> answers = new ArrayList<>();
         for (io.gramline.v1.Row row : request.getRowsList()) {
@@ -139,7 +147,7 @@ public final class PredictionApi {
             rows.add(sample);
         }
         var unused = backend.writes
-                .submit(request.getSerializedSize(), () -> backend.samples.remember(rows, answers))
+                .submit(lease, () -> backend.samples.remember(rows, answers))
                 .whenComplete((receipt, failure) -> {
                     if (failure != null) {
                         countForgotten(rows.size(), failure);

@@ -1,5 +1,6 @@
 package io.gramline.server.api;
 
+import com.google.common.base.Ascii;
 import io.gramline.core.sample.InvalidInputException;
 import io.gramline.streams.RefusedException;
 import io.grpc.Status;
@@ -18,16 +19,18 @@ import org.slf4j.LoggerFactory;
 public final class Statuses {
     private static final Logger LOG = LoggerFactory.getLogger(Statuses.class);
 
-    private Statuses() {}
+    /** A message may quote a request, and must fit gRPC's 8 KiB of headers at 9 bytes a character. */
+private static final int LONGEST_MESSAGE = 800;
+
+private Statuses() {}
 
     public static StatusRuntimeException of(Throwable failure) {
         if (failure instanceof CompletionException && failure.getCause() != null) {
             return of(failure.getCause());
         }
-        if (failure instanceof StatusRuntimeException known) {
-            return known;
-        }
-        return status(failure).withCause(failure).asRuntimeException();
+        Status status = failure instanceof StatusRuntimeException known ? known.getStatus() : status(failure).withCause(failure);
+String message = status.getDescription();
+return status.withDescription(message == null ? null : Ascii.truncate(message, LONGEST_MESSAGE, "...")).asRuntimeException();
     }
 
     private static Status status(Throwable failure) {

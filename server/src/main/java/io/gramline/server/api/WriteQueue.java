@@ -1,5 +1,7 @@
 package io.gramline.server.api;
 
+import java.util.concurrent.atomic.AtomicLong;
+import io.gramline.server.limits.Lease;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -10,23 +12,25 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.utils.ThreadUtils;
 
-/** Hands samples to the producer in the order that they came, on a thread that may block. Bounded by bytes. */
+/**
+ * Hands samples to the producer in the order that they came, on a thread that may block. It holds at most half
+ * of the memory for calls, so predictions go on while Kafka is slow.
+ */
 final class WriteQueue {
-    private static final int CAPACITY_BYTES = 32 << 20;
-    /** What a waiting request costs besides its message. */
+    
+
     private static final int OVERHEAD_BYTES = 512;
 
-    private final Semaphore room = new Semaphore(CAPACITY_BYTES);
+private final AtomicLong waiting = new AtomicLong();
     private final ExecutorService thread =
             Executors.newSingleThreadExecutor(ThreadUtils.createThreadFactory("gramline-writes", true));
 
-    <T> CompletableFuture<T> submit(int bytes, Callable<CompletableFuture<T>> write) {
-        int weight = Math.min(CAPACITY_BYTES, bytes + OVERHEAD_BYTES);
-        if (!room.tryAcquire(weight)) {
+    <T> CompletableFuture<T> submit(Lease lease, Callable<CompletableFuture<T>> write) {
+        long weight = lease.bytes() + OVERHEAD_BYTES; long ahead = waiting.getAndAdd(weight); if (ahead > 0 && ahead + weight > lease.capacity() / 2) { waiting.addAndGet(-weight);
             return CompletableFuture.failedFuture(Statuses.of(new RejectedExecutionException()));
         }
-        return Statuses.callOn(thread, () -> new Handed<>(write.call()))
-                .whenComplete((handed, failure) -> room.release(weight))
+        return Statuses.callOn(lease.on(thread), () -> new Handed<>(write.call()))
+                .whenComplete((handed, failure) -> waiting.addAndGet(-weight))
                 .thenCompose(Handed::acknowledged)
                 .exceptionally(failure -> {
                     throw Statuses.of(failure);

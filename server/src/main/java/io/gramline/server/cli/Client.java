@@ -1,5 +1,12 @@
 package io.gramline.server.cli;
 
+import io.grpc.ChannelCredentials;
+import io.gramline.server.grpc.GrpcEndpoint;
+import java.util.List;
+import java.util.Map;
+import io.grpc.Metadata;
+import io.grpc.stub.MetadataUtils;
+import org.jspecify.annotations.Nullable;
 import io.gramline.v1.GetModelRequest;
 import io.gramline.v1.LearningServiceGrpc;
 import io.gramline.v1.ListKeysRequest;
@@ -26,15 +33,23 @@ final class Client implements AutoCloseable {
     /** For calls whose work does not grow with the data. */
     private static final Duration DEADLINE = Duration.ofMinutes(2);
 
-    private final ManagedChannel channel;
+    /** An overloaded server has done nothing with a call that it refused, so the call can be made again. */
+private static final Map<String, ?> RETRIES = Map.of("methodConfig", List.of(Map.of(
+"name", List.of(Map.of("service", PredictionServiceGrpc.SERVICE_NAME), Map.of("service", LearningServiceGrpc.SERVICE_NAME)),
+"retryPolicy", Map.of("retryableStatusCodes", List.of("RESOURCE_EXHAUSTED"), "maxAttempts", 10.0, "initialBackoff", "0.1s", "maxBackoff", "5s", "backoffMultiplier", 2.0))));
 
-    Client(String address) {
-        channel = Grpc.newChannelBuilder("dns:///" + address, InsecureChannelCredentials.create())
-                .maxInboundMessageSize(Integer.MAX_VALUE)
-                .build();
-    }
+private final ManagedChannel channel;
 
-    /** For the calls that take as long as they take. */
+/** @param authorization the value of that header, if there is a token */
+Client(String address, ChannelCredentials credentials, @Nullable String authorization) {
+Metadata headers = new Metadata();
+if (authorization != null) { headers.put(GrpcEndpoint.AUTHORIZATION, authorization); }
+channel = Grpc.newChannelBuilder("dns:///" + address, credentials).maxInboundMessageSize(Integer.MAX_VALUE)
+.intercept(MetadataUtils.newAttachHeadersInterceptor(headers))
+.defaultServiceConfig(RETRIES).maxRetryAttempts(10).perRpcBufferLimit(4L * Sender.BATCH_BYTES).build();
+}
+
+/** For the calls that take as long as they take. */
     Channel channel() {
         return channel;
     }

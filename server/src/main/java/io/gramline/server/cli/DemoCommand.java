@@ -1,5 +1,7 @@
 package io.gramline.server.cli;
 
+import io.gramline.server.api.Caller;
+import io.gramline.server.GramlineServer;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.gramline.server.ServerOptions;
@@ -46,14 +48,11 @@ final class DemoCommand extends Subcommand {
             Path dataDir = options.dataDir == null
                     ? atExit.open(TemporaryFolder::create).path()
                     : options.dataDir;
-            Running server = atExit.open(() -> Running.start(options.in(dataDir), options.httpPort));
-            Client client = atExit.open(() -> new Client(server.grpcAddress()));
+            Running server = atExit.open(() -> options.start(dataDir));
+            
             atExit.<AutoCloseable>open(() -> () -> stopping = true);
             try {
-                createModel(client);
-                learn(client, 0, FIRST_BATCH);
-                invite(server);
-                keepLearning(client);
+                createModel(server.server()); learn(server.server(), 0, FIRST_BATCH); invite(server); keepLearning(server.server());
             } catch (StatusRuntimeException e) {
                 if (!stopping) {
                     throw e;
@@ -62,12 +61,7 @@ final class DemoCommand extends Subcommand {
         }
     }
 
-    private static void createModel(Client client) {
-        try {
-            client.models()
-                    .createModel(CreateModelRequest.newBuilder()
-                            .setModel(DemoStream.MODEL)
-                            .build());
+    private static void createModel(GramlineServer server) throws InterruptedException { try { Client.await(server.models().createModel(CreateModelRequest.newBuilder().setModel(DemoStream.MODEL).build()));
         } catch (StatusRuntimeException e) {
             if (!Client.is(e, Status.Code.ALREADY_EXISTS)) {
                 throw e;
@@ -79,7 +73,7 @@ final class DemoCommand extends Subcommand {
         String request = "'{\"model\":\"" + DemoStream.MODEL + "\",\"rows\":[" + DemoStream.EXAMPLE_ROW + "]}'";
         server.announce(out());
         out().println();
-        out().println("Try, in another terminal:");
+        out().println(server.isOpen() ? "Try, in another terminal:" : "Try, with your token and TLS options added:");
         out().println("  curl -d " + request + " " + server.httpUrl() + "/v1/predict");
         out().println("  grpcurl -plaintext -d " + request + " " + server.grpcAddress()
                 + " gramline.v1.PredictionService/Predict");
@@ -89,17 +83,17 @@ final class DemoCommand extends Subcommand {
         out().println("   samples    RMSE");
     }
 
-    private void keepLearning(Client client) throws InterruptedException {
+    private void keepLearning(GramlineServer server) throws InterruptedException {
         long nextReport = 0;
         for (long learnt = FIRST_BATCH; !stopping; ) {
             if (learnt >= nextReport) {
-                double error = error(client, learnt);
+                double error = error(server, learnt);
                 out().printf(Locale.ROOT, "%,10d  %6.2f  %s%n", learnt, error, "#".repeat((int) Math.min(60, error)));
                 nextReport = learnt + Math.min(learnt, MOST_BETWEEN_REPORTS);
             }
             Thread.sleep(PAUSE_MILLIS);
             int batch = (int) Math.min(Math.min(learnt, LARGEST_BATCH), nextReport - learnt);
-            learn(client, learnt, batch);
+            learn(server, learnt, batch);
             learnt += batch;
         }
     }
@@ -108,23 +102,18 @@ final class DemoCommand extends Subcommand {
         return Stream.generate(() -> stream.draw(learnt)).limit(count).toList();
     }
 
-    private void learn(Client client, long learnt, int count) {
-        String receipt = client.learning()
-                .learn(LearnRequest.newBuilder()
-                        .addAllSamples(draw(learnt, count))
-                        .build())
-                .getReceipt();
-        client.learning()
-                .awaitLearned(
-                        AwaitLearnedRequest.newBuilder().setReceipt(receipt).build());
-    }
+    private void learn(GramlineServer server, long learnt, int count) throws InterruptedException {
+LearnRequest samples = LearnRequest.newBuilder().addAllSamples(draw(learnt, count)).build();
+String receipt = Client.await(server.learning().learn(samples, Caller.trusted())).getReceipt();
+Client.await(server.learning().awaitLearned(AwaitLearnedRequest.newBuilder().setReceipt(receipt).build()));
+}
 
-    private double error(Client client, long learnt) {
+private double error(GramlineServer server, long learnt) {
         List<Sample> samples = draw(learnt, TEST_ROWS);
         PredictRequest.Builder request = PredictRequest.newBuilder().setModel(DemoStream.MODEL);
         samples.forEach(sample -> request.addRowsBuilder().putAllFeatures(sample.getFeaturesMap()));
         List<Prediction> predictions =
-                client.predictions().predict(request.build()).getPredictionsList();
+                server.predictions().predict(request.build(), Caller.trusted()).getPredictionsList();
         double squares = 0;
         for (int i = 0; i < TEST_ROWS; i++) {
             squares += Math.pow(

@@ -1,5 +1,8 @@
 package io.gramline.server.cli;
 
+import io.gramline.server.access.Access;
+import io.gramline.server.limits.CallLimits;
+import io.gramline.server.access.Tls;
 import com.google.common.net.HostAndPort;
 import io.gramline.server.GramlineServer;
 import io.gramline.server.ServerOptions;
@@ -15,33 +18,39 @@ final class Running implements AutoCloseable {
     private final GramlineServer server;
     private final HttpApi http;
     private final String host;
+private final Access access;
 
-    private Running(GramlineServer server, HttpApi http, String host) {
+    private Running(GramlineServer server, HttpApi http, String host, Access access) {
         this.server = server;
         this.http = http;
-        this.host = host;
+        this.host = host; this.access = access;
     }
 
-    static Running start(ServerOptions options, int httpPort) throws StartupException {
+    static Running start(ServerOptions options, int httpPort, Access access, CallLimits limits) throws StartupException {
         // HTTP listens first: a busy port fails at once, and probes are answered while the models load.
-        HttpApi http = HttpApi.listen(options.bind(), httpPort);
+        HttpApi http = HttpApi.listen(options.bind(), httpPort, access, limits);
         try {
             GramlineServer server =
-                    GramlineServer.start(options, started -> List.of(new InferenceService(new InferenceApi(started))));
+                    GramlineServer.start(options, access, limits, started -> List.of(new InferenceService(new InferenceApi(started))));
             http.serve(server);
-            return new Running(server, http, options.bind());
+            return new Running(server, http, options.bind(), access);
         } catch (StartupException | RuntimeException e) {
             http.close();
             throw e;
         }
     }
 
-    String grpcAddress() {
+    GramlineServer server() { return server; }
+
+/** Whether a call needs neither a token nor a certificate. */
+boolean isOpen() { return access.tls() == null && !access.tokens().areRequired(); }
+
+String grpcAddress() {
         return HostAndPort.fromParts(host, server.grpcPort()).toString();
     }
 
     String httpUrl() {
-        return "http://" + HostAndPort.fromParts(host, http.port());
+        return (access.tls() == null ? "http://" : "https://") + HostAndPort.fromParts(host, http.port());
     }
 
     void announce(PrintWriter out) {
@@ -51,7 +60,9 @@ final class Running implements AutoCloseable {
                 List.of(
                         List.of("  gRPC", grpcAddress()),
                         List.of("  HTTP", httpUrl()),
-                        List.of("  Kafka", server.bootstrapServers())));
+                        List.of("  Kafka", server.bootstrapServers()), List.of("  Access", describeAccess()))); }
+
+private String describeAccess() { Tls tls = access.tls(); return (access.tokens().areRequired() ? "tokens, " : "no tokens, ") + (tls == null ? "no TLS" : tls.clients() == null ? "TLS" : "mutual TLS");
     }
 
     /** Returns once the server has been closed. */
@@ -65,7 +76,6 @@ final class Running implements AutoCloseable {
 
     @Override
     public void close() {
-        http.close();
-        server.close();
+        server.drain(); http.close(); server.close();
     }
 }

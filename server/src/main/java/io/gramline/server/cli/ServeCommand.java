@@ -19,7 +19,7 @@ final class ServeCommand extends Subcommand {
     void run() throws Exception {
         Path dataDir = Objects.requireNonNullElse(options.dataDir, Path.of("gramline-data"));
         try (AtExit atExit = new AtExit()) {
-            Running server = atExit.open(() -> Running.start(options.in(dataDir), options.httpPort));
+            Running server = atExit.open(() -> options.start(dataDir));
             server.announce(out());
             server.awaitStop();
         }

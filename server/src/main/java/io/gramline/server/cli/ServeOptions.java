@@ -1,5 +1,8 @@
 package io.gramline.server.cli;
 
+import io.gramline.server.limits.CallLimits;
+import picocli.CommandLine.Mixin;
+import io.gramline.server.StartupException;
 import io.gramline.server.ServerOptions;
 import java.io.IOException;
 import java.io.Reader;
@@ -95,7 +98,12 @@ final class ServeOptions {
             description = "all, learn or predict. Default: ${DEFAULT-VALUE}.")
     ServerOptions.Role role = ServerOptions.Role.ALL;
 
-    ServerOptions in(Path directory) {
+    @Mixin
+AccessOptions access = new AccessOptions();
+
+Running start(Path directory) throws StartupException { return Running.start(in(directory), httpPort, access.access(), CallLimits.standard()); }
+
+ServerOptions in(Path directory) {
         return new ServerOptions(
                 bind,
                 grpcPort,

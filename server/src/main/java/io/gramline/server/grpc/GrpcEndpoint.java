@@ -1,5 +1,17 @@
 package io.gramline.server.grpc;
 
+import io.gramline.server.access.Access;
+import io.gramline.server.limits.CallLimits;
+import java.util.concurrent.ConcurrentHashMap;
+import io.grpc.InsecureServerCredentials;
+import io.grpc.Metadata;
+import org.jspecify.annotations.Nullable;
+import io.grpc.ServerCredentials;
+import io.grpc.ServerStreamTracer;
+import java.util.Set;
+import java.util.stream.Stream;
+import io.gramline.server.access.Tls;
+import io.grpc.TlsServerCredentials;
 import io.gramline.server.api.Backend;
 import io.gramline.server.api.LearningApi;
 import io.gramline.server.api.ModelApi;
@@ -24,33 +36,52 @@ public final class GrpcEndpoint implements AutoCloseable {
     /** The operations to serve. */
     public record Operations(PredictionApi predictions, LearningApi learning, ModelApi models) {}
 
-    private static final int MAX_MESSAGE_BYTES = 16 << 20;
-    private static final int DRAIN_SECONDS = 5;
+    public static final Metadata.Key<String> AUTHORIZATION = Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER);
+
+private static final int CALLS_A_CONNECTION = 256;
 
     private final HealthStatusManager health = new HealthStatusManager();
-    private final ExecutorService workers =
-            Backend.pool("gramline-predictions-%d", Runtime.getRuntime().availableProcessors());
+    private final Set<CallMeter> calls = ConcurrentHashMap.newKeySet();
+private final Sockets sockets;
     private final Server server;
+private long drainedBy;
 
     /** Starts to listen, and reports itself as not serving. */
-    public GrpcEndpoint(InetSocketAddress address, Operations api, Path spoolDirectory, List<BindableService> more)
-            throws IOException {
-        NettyServerBuilder builder = NettyServerBuilder.forAddress(address)
-                .directExecutor()
-                .maxInboundMessageSize(MAX_MESSAGE_BYTES)
-                .addService(new PredictionService(api.predictions(), workers))
-                .addService(new LearningService(api.learning()))
-                .addService(new ModelService(api.models(), spoolDirectory))
-                .addService(health.getHealthService())
-                .addService(ServerInterceptors.intercept(ProtoReflectionServiceV1.newInstance(), new JsonNames()))
-                .addService(ServerInterceptors.intercept(olderReflection(), new JsonNames()));
-        more.forEach(builder::addService);
-        server = builder.build();
-        setServing(false);
-        server.start();
-    }
+    public GrpcEndpoint(InetSocketAddress address, Access access, CallLimits limits, Operations api, Path spoolDirectory, List<BindableService> more) throws IOException {
+sockets = new Sockets(limits.connections());
+NettyServerBuilder builder = NettyServerBuilder.forAddress(address, credentials(access.tls()))
+.channelFactory(sockets::newListener).bossEventLoopGroup(sockets.threads).workerEventLoopGroup(sockets.threads)
+.directExecutor()
+.maxInboundMessageSize(CallLimits.MESSAGE_BYTES)
+.maxConcurrentCallsPerConnection(CALLS_A_CONNECTION)
+.flowControlWindow(CallMeter.WINDOW_BYTES)
+.handshakeTimeout(limits.slow().toMillis(), TimeUnit.MILLISECONDS)
+.maxConnectionIdle(limits.idle().toMillis(), TimeUnit.MILLISECONDS)
+.keepAliveTime(limits.idle().toMillis(), TimeUnit.MILLISECONDS)
+.permitKeepAliveTime(5, TimeUnit.SECONDS)
+.permitKeepAliveWithoutCalls(true)
+.addStreamTracerFactory(new ServerStreamTracer.Factory() {
+@Override public ServerStreamTracer newServerStreamTracer(String method, Metadata headers) { return new CallMeter(limits, calls); } });
+Admission admission = new Admission(access.tokens(), limits.memory());
+Stream.concat(Stream.of(new PredictionService(api.predictions()), new LearningService(api.learning()), new ModelService(api.models(), spoolDirectory), health.getHealthService()), more.stream())
+.forEach(service -> builder.addService(admission.guard(service.bindService())));
+for (BindableService reflection : List.of(ProtoReflectionServiceV1.newInstance(), olderReflection())) {
+builder.addService(admission.guard(ServerInterceptors.intercept(reflection, new JsonNames())));
+}
+server = builder.build();
+setServing(false);
+try { server.start(); } catch (IOException e) { sockets.close(); throw e; }
+var unused = sockets.threads.scheduleWithFixedDelay(() -> calls.forEach(call -> call.enforceDeadlines(sockets::hangUp)), 0, limits.tickMillis(), TimeUnit.MILLISECONDS);
+}
 
-    /** Many clients still know only v1alpha. */
+private static ServerCredentials credentials(@Nullable Tls tls) {
+if (tls == null) { return InsecureServerCredentials.create(); }
+TlsServerCredentials.Builder credentials = TlsServerCredentials.newBuilder().keyManager(tls.identity().getKeyManagers());
+if (tls.clients() != null) { credentials.trustManager(tls.clients().getTrustManagers()).clientAuth(TlsServerCredentials.ClientAuth.REQUIRE); }
+return credentials.build();
+}
+
+/** Many clients still know only v1alpha. */
     @SuppressWarnings("deprecation")
     private static BindableService olderReflection() {
         return ProtoReflectionService.newInstance();
@@ -68,17 +99,14 @@ public final class GrpcEndpoint implements AutoCloseable {
         return server.getPort();
     }
 
-    /** Lets the calls under way end, for a few seconds. */
-    @Override
-    public void close() {
-        health.enterTerminalState();
-        try {
-            server.shutdown().awaitTermination(DRAIN_SECONDS, TimeUnit.SECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        } finally {
-            server.shutdownNow();
-            workers.shutdownNow();
-        }
-    }
+    /** Takes no new call, and starts the time that those under way have to end. */
+public synchronized void drain() {
+if (!server.isShutdown()) { drainedBy = System.nanoTime() + CallLimits.DRAIN.toNanos(); health.enterTerminalState(); server.shutdown(); }
+}
+
+@Override
+public synchronized void close() {
+drain();
+try { server.awaitTermination(drainedBy - System.nanoTime(), TimeUnit.NANOSECONDS); } catch (InterruptedException e) { Thread.currentThread().interrupt(); } finally { server.shutdownNow(); sockets.close(); }
+}
 }

@@ -1,5 +1,6 @@
 package io.gramline.server.grpc;
 
+import io.gramline.core.sample.InvalidInputException;
 import io.gramline.server.api.ModelApi;
 import io.gramline.server.api.Statuses;
 import io.gramline.v1.ImportModelRequest;
@@ -11,7 +12,9 @@ import java.nio.channels.Channels;
 
 /** Receives an export file whole, and then imports it. */
 final class ImportUpload implements StreamObserver<ImportModelRequest> {
-    private final ModelApi api;
+    private static final long LARGEST = 4L << 30;
+
+private final ModelApi api;
     private final Spool spool;
     private final StreamObserver<ModelInfo> responses;
     private String model = "";
@@ -33,9 +36,8 @@ final class ImportUpload implements StreamObserver<ImportModelRequest> {
         if (model.isEmpty()) {
             model = request.getModel();
         }
-        try {
-            request.getData().writeTo(Channels.newOutputStream(spool.channel));
-        } catch (IOException e) {
+        try { if (spool.channel.position() + request.getData().size() > LARGEST) { throw new InvalidInputException("an imported file may take " + (LARGEST >> 30) + " GiB; export its keys apart"); } request.getData().writeTo(Channels.newOutputStream(spool.channel));
+        } catch (IOException | InvalidInputException e) {
             onError(e);
             responses.onError(Statuses.of(e));
         }

@@ -22,7 +22,7 @@ final class LearningService extends LearningServiceGrpc.LearningServiceImplBase 
 
     @Override
     public void learn(LearnRequest request, StreamObserver<LearnResponse> responses) {
-        Calls.answer(responses, api.learn(request));
+        Calls.answer(responses, api.learn(request, CallMeter.caller()));
     }
 
     @Override
@@ -43,6 +43,6 @@ final class LearningService extends LearningServiceGrpc.LearningServiceImplBase 
 
     @Override
     public StreamObserver<LearnRequest> streamLearn(StreamObserver<LearnResponse> responses) {
-        return OrderedStream.serve(responses, api::learn, api.accumulatingReceipts());
+        return OrderedStream.serve(responses, request -> api.learn(request, CallMeter.caller()), api.accumulatingReceipts());
     }
 }

@@ -1,5 +1,6 @@
 package io.gramline.server.grpc;
 
+import io.gramline.server.api.Caller;
 import io.gramline.server.api.PredictionApi;
 import io.gramline.server.api.Statuses;
 import io.gramline.v1.CompareRequest;
@@ -17,14 +18,14 @@ import java.util.function.UnaryOperator;
 /** A small prediction takes less time than a change of thread, so it runs on the transport's. */
 final class PredictionService extends PredictionServiceGrpc.PredictionServiceImplBase {
     private static final int FEW_ROWS = 64;
-    private static final Executor HERE = Runnable::run;
+private static final Executor HERE = Runnable::run;
 
     private final PredictionApi api;
-    private final Executor workers;
+    
 
-    PredictionService(PredictionApi api, Executor workers) {
+    PredictionService(PredictionApi api) {
         this.api = api;
-        this.workers = workers;
+        
     }
 
     @Override
@@ -39,16 +40,16 @@ final class PredictionService extends PredictionServiceGrpc.PredictionServiceImp
 
     private CompletableFuture<PredictResponse> predict(PredictRequest request) {
         boolean small = request.getRowsCount() <= FEW_ROWS && !request.hasInterval();
-        return Statuses.callOn(small ? HERE : workers, () -> api.predict(request));
+        Caller caller = CallMeter.caller(); return Statuses.callOn(small ? HERE : api.workers(caller), () -> api.predict(request, caller));
     }
 
     @Override
     public void explain(ExplainRequest request, StreamObserver<ExplainResponse> responses) {
-        Calls.answer(responses, Statuses.callOn(workers, () -> api.explain(request)));
+        Caller caller = CallMeter.caller(); Calls.answer(responses, Statuses.callOn(api.workers(caller), () -> api.explain(request, caller)));
     }
 
     @Override
     public void compare(CompareRequest request, StreamObserver<CompareResponse> responses) {
-        Calls.answer(responses, Statuses.callOn(workers, () -> api.compare(request)));
+        Caller caller = CallMeter.caller(); Calls.answer(responses, Statuses.callOn(api.workers(caller), () -> api.compare(request, caller)));
     }
 }

@@ -1,5 +1,7 @@
 package io.gramline.server.http;
 
+import io.gramline.streams.routing.JsonMessages;
+import java.io.IOException;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
@@ -35,11 +37,10 @@ public final class ApiJson {
         String fault = "it is not UTF-8";
         try {
             if (json.isValidUtf8()) {
-                JsonFormat.parser().merge(json.toStringUtf8(), builder);
+                JsonMessages.merge(json.toStringUtf8(), builder);
                 return builder;
             }
-        } catch (InvalidProtocolBufferException e) {
-            fault = String.valueOf(e.getMessage());
+        } catch (IOException e) { fault = String.valueOf(e.getMessage());
         }
         throw Status.INVALID_ARGUMENT
                 .withDescription("the body is not a JSON "

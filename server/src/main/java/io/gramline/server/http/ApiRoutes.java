@@ -1,135 +1,85 @@
 package io.gramline.server.http;
 
-import com.google.common.primitives.Ints;
-import com.google.protobuf.ByteString;
-import com.google.protobuf.Message;
+import io.gramline.v1.AwaitLearnedRequest;
+import io.gramline.v1.CompareRequest;
+import java.util.concurrent.CompletableFuture;
+import io.gramline.v1.ExplainRequest;
+import java.util.function.Function;
+import io.gramline.v1.GetModelRequest;
 import io.gramline.server.GramlineServer;
 import io.gramline.server.inference.InferenceApi;
 import io.gramline.server.inference.InferenceJson;
-import io.gramline.v1.AwaitLearnedRequest;
-import io.gramline.v1.CompareRequest;
-import io.gramline.v1.ExplainRequest;
-import io.gramline.v1.GetModelRequest;
+import io.gramline.core.sample.InvalidInputException;
 import io.gramline.v1.LearnRequest;
+import java.util.List;
 import io.gramline.v1.ListModelsRequest;
+import com.google.protobuf.Message;
+import java.util.Objects;
 import io.gramline.v1.PredictRequest;
-import io.grpc.Status;
-import io.vertx.core.Future;
+import io.gramline.server.api.PredictionApi;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+import io.gramline.server.access.Scope;
 import java.util.function.Supplier;
-
-/** The routes that need a running server. Each makes the call that its gRPC twin makes. */
-final class ApiRoutes {
+import io.vertx.core.Future;
+import com.google.common.primitives.Ints;
+/** The routes that need a running server. Each makes the call that its gRPC twin makes, and needs the same scope. */
+record ApiRoutes(Router router, Admission admission) {
     /** A prediction for a body up to this size takes less time than handing it to another thread. */
     private static final int INLINE_BYTES = 4 << 10;
 
-    private ApiRoutes() {}
-
-    static void addV1(Router router, GramlineServer server) {
-        router.post("/v1/predict")
-                .handler(Bodies.answeredBy((call, body) -> compute(
-                        call,
-                        body,
-                        () -> ApiJson.compact(server.predictions()
-                                .predict(ApiJson.parse(body, PredictRequest.newBuilder())
-                                        .build())))));
-        post(
-                router,
-                "/v1/explain",
-                body -> CompletableFuture.completedFuture(server.predictions()
-                        .explain(
-                                ApiJson.parse(body, ExplainRequest.newBuilder()).build())));
-        post(
-                router,
-                "/v1/compare",
-                body -> CompletableFuture.completedFuture(server.predictions()
-                        .compare(
-                                ApiJson.parse(body, CompareRequest.newBuilder()).build())));
-        post(
-                router,
-                "/v1/learn",
-                body -> server.learning()
-                        .learn(ApiJson.parse(body, LearnRequest.newBuilder()).build()));
-        post(
-                router,
-                "/v1/await-learned",
-                body -> server.learning()
-                        .awaitLearned(ApiJson.parse(body, AwaitLearnedRequest.newBuilder())
-                                .build()));
-        get(
-                router,
-                "/v1/models",
-                call -> server.models()
-                        .listModels(ListModelsRequest.newBuilder()
-                                .setPageSize(pageSize(call))
-                                .setPageToken(parameter(call, "pageToken"))
-                                .build()));
-        get(
-                router,
-                "/v1/models/:model",
-                call -> server.models()
-                        .getModel(GetModelRequest.newBuilder()
-                                .setModel(model(call))
-                                .setKey(parameter(call, "key"))
-                                .build()));
+    void addV1(GramlineServer server) {
+        PredictionApi predictions = server.predictions();
+        router.post("/v1/predict").handler(admission.to(Scope.PREDICT, exchange -> compute(exchange,
+                () -> ApiJson.compact(predictions.predict(exchange.parse(PredictRequest.newBuilder()).build(), exchange.caller)))));
+        router.post("/v1/explain").handler(admission.to(Scope.PREDICT, exchange -> exchange.onWorker(
+                () -> ApiJson.compact(predictions.explain(exchange.parse(ExplainRequest.newBuilder()).build(), exchange.caller)))));
+        router.post("/v1/compare").handler(admission.to(Scope.PREDICT, exchange -> exchange.onWorker(
+                () -> ApiJson.compact(predictions.compare(exchange.parse(CompareRequest.newBuilder()).build(), exchange.caller)))));
+        post("/v1/learn", exchange -> server.learning().learn(exchange.parse(LearnRequest.newBuilder()).build(), exchange.caller));
+        post("/v1/await-learned", exchange -> server.learning().awaitLearned(exchange.parse(AwaitLearnedRequest.newBuilder()).build()));
+        get("/v1/models", call -> server.models().listModels(ListModelsRequest.newBuilder()
+                .setPageSize(pageSize(call)).setPageToken(parameter(call, "pageToken")).build()));
+        get("/v1/models/:model", call -> server.models().getModel(GetModelRequest.newBuilder()
+                .setModel(model(call)).setKey(parameter(call, "key")).build()));
     }
 
-    static void addV2(Router router, InferenceApi api) {
+    void addV2(InferenceApi api) {
         InferenceJson json = new InferenceJson(api);
         for (String path : List.of("/v2/models/:model", "/v2/models/:model/versions/:version")) {
-            router.get(path)
-                    .handler(call ->
-                            Replies.send(call.response(), join(call, json.metadata(model(call), version(call)))));
-            router.get(path + "/ready")
-                    .handler(call -> join(call, api.isReady(model(call), version(call)))
-                            .onSuccess(ready -> HttpApi.sendReady(call, ready)));
-            router.post(path + "/infer").handler(Bodies.answeredBy((call, body) -> infer(json, call, body)));
+            router.get(path).handler(admission.to(null, exchange -> exchange.join(json.metadata(model(exchange.call), version(exchange.call)))));
+            router.get(path + "/ready").handler(admission.to(null, exchange -> exchange
+                    .join(api.isReady(model(exchange.call), version(exchange.call)))
+                    .map(ready -> Replies.readiness(exchange.call.response(), ready))));
+            router.post(path + "/infer").handler(admission.to(Scope.PREDICT, exchange -> infer(json, exchange)));
         }
     }
 
-    private static Future<String> infer(InferenceJson json, RoutingContext call, ByteString body) {
+    private static Future<String> infer(InferenceJson json, Exchange exchange) {
+        RoutingContext call = exchange.call;
         String jsonLength = call.request().getHeader(InferenceJson.JSON_LENGTH);
-        return compute(call, body, () -> json.infer(model(call), version(call), body, jsonLength))
-                .compose(pending -> join(call, pending));
+        return compute(exchange, () -> json.infer(model(call), version(call), exchange.body, jsonLength, exchange.caller))
+                .compose(exchange::join);
     }
 
-    private static void post(
-            Router router, String path, Function<ByteString, CompletableFuture<? extends Message>> api) {
-        router.post(path).handler(Bodies.answeredBy((call, body) -> await(call, () -> api.apply(body))));
+    /** Parses on a worker. The reply is printed where no full queue can refuse it, since Kafka has the samples by then. */
+    private void post(String path, Function<Exchange, CompletableFuture<? extends Message>> api) {
+        router.post(path).handler(admission.to(Scope.LEARN, exchange -> exchange.onWorker(() -> api.apply(exchange))
+                .compose(pending -> exchange.join(pending))
+                .map(ApiJson::compact)));
     }
 
-    private static void get(
-            Router router, String path, Function<RoutingContext, CompletableFuture<? extends Message>> api) {
-        router.get(path).handler(call -> Replies.send(call.response(), await(call, () -> api.apply(call))));
+    private void get(String path, Function<RoutingContext, CompletableFuture<? extends Message>> api) {
+        router.get(path).handler(admission.to(null, exchange -> exchange.join(api.apply(exchange.call))
+                .compose(response -> exchange.onWorker(() -> {
+                    String json = ApiJson.compact(response);
+                    exchange.caller.lease().take(json.length());
+                    return json;
+                }))));
     }
 
-    /** Parses and prints on a worker, and holds no thread in between. */
-    private static Future<String> await(RoutingContext call, Callable<CompletableFuture<? extends Message>> api) {
-        return onWorker(call, api)
-                .compose(pending -> join(call, pending))
-                .compose(response -> onWorker(call, () -> ApiJson.compact(response)));
-    }
-
-    private static <T> Future<T> join(RoutingContext call, CompletableFuture<T> pending) {
-        if (!pending.isDone()) {
-            // Otherwise a wait for a receipt would outlive its caller.
-            call.response().closeHandler(closed -> pending.cancel(false));
-        }
-        return Future.fromCompletionStage(pending, call.vertx().getOrCreateContext());
-    }
-
-    private static <T> Future<T> compute(RoutingContext call, ByteString body, Supplier<T> work) {
-        return body.size() <= INLINE_BYTES ? Future.succeededFuture(work.get()) : onWorker(call, work::get);
-    }
-
-    private static <T> Future<T> onWorker(RoutingContext call, Callable<T> work) {
-        return call.vertx().executeBlocking(work, false);
+    private static <T> Future<T> compute(Exchange exchange, Supplier<T> work) {
+        return exchange.body.size() <= INLINE_BYTES ? Future.succeededFuture(work.get()) : exchange.onWorker(work::get);
     }
 
     private static String model(RoutingContext call) {
@@ -141,16 +91,18 @@ final class ApiRoutes {
     }
 
     private static String parameter(RoutingContext call, String name) {
-        return call.queryParam(name).stream().findFirst().orElse("");
+        try {
+            return call.request().getParam(name, "");
+        } catch (IllegalArgumentException e) {
+            throw new InvalidInputException("the query is malformed");
+        }
     }
 
     private static int pageSize(RoutingContext call) {
         String text = parameter(call, "pageSize");
         Integer size = Ints.tryParse(text.isEmpty() ? "0" : text);
         if (size == null) {
-            throw Status.INVALID_ARGUMENT
-                    .withDescription("pageSize must be a whole number")
-                    .asRuntimeException();
+            throw new InvalidInputException("pageSize must be a whole number");
         }
         return size;
     }

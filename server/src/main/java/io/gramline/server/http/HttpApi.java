@@ -1,5 +1,15 @@
 package io.gramline.server.http;
 
+import io.gramline.server.access.Access;
+import io.gramline.server.api.Backend;
+import io.gramline.server.limits.CallLimits;
+import io.vertx.core.http.ClientAuth;
+import java.util.concurrent.ExecutorService;
+import io.vertx.core.net.KeyCertOptions;
+import java.util.concurrent.TimeUnit;
+import io.gramline.server.access.Tls;
+import io.vertx.core.net.TrustOptions;
+import io.vertx.core.Future;
 import io.gramline.server.GramlineServer;
 import io.gramline.server.StartupException;
 import io.gramline.server.inference.InferenceApi;
@@ -26,28 +36,41 @@ public final class HttpApi implements AutoCloseable {
             // Otherwise Vert.x leaves a cache folder behind after a crash.
             .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
     private final Router router = Router.router(vertx);
-    private final HttpServer listener =
-            vertx.createHttpServer(new HttpServerOptions().setHandle100ContinueAutomatically(true));
-    private volatile @Nullable GramlineServer server;
+    private final ExecutorService workers = Backend.pool("gramline-http-%d", Runtime.getRuntime().availableProcessors());
+private final HttpServer listener;
+private final Admission admission;
+private volatile @Nullable GramlineServer server;
 
-    private HttpApi() {}
+private HttpApi(Access access, CallLimits limits) {
+// HTTP/1.1 alone, so that a connection carries one request at a time.
+HttpServerOptions options = new HttpServerOptions().setHandle100ContinueAutomatically(true).setHttp2ClearTextEnabled(false).setUseAlpn(false);
+Tls tls = access.tls();
+if (tls != null) {
+options.setSsl(true).setKeyCertOptions(KeyCertOptions.wrap(tls.identity()));
+if (tls.clients() != null) { options.setTrustOptions(TrustOptions.wrap(tls.clients())).setClientAuth(ClientAuth.REQUEST); }
+}
+listener = vertx.createHttpServer(options);
+admission = new Admission(access, limits, workers);
+}
 
-    /** Starts to listen. Port 0 picks a free one. */
-    public static HttpApi listen(String bind, int port) throws StartupException {
-        HttpApi http = new HttpApi();
-        try {
-            InetAddress address = InetAddress.getByName(bind);
-            http.addStandingRoutes(new OriginGuard(bind, address.isLoopbackAddress()));
-            http.listener
-                    .requestHandler(http.router)
-                    .listen(SocketAddress.inetSocketAddress(new InetSocketAddress(address, port)))
-                    .toCompletionStage()
-                    .toCompletableFuture()
-                    .join();
-            return http;
-        } catch (UnknownHostException | CompletionException e) {
-            http.close();
-            Throwable cause = e.getCause() == null ? e : e.getCause();
+/** Starts to listen. Port 0 picks a free one. */
+public static HttpApi listen(String bind, int port, Access access, CallLimits limits) throws StartupException {
+InetAddress address = access.listenAddress(bind);
+HttpApi http = new HttpApi(access, limits);
+Connections connections = new Connections(limits);
+http.router.route().handler(connections).handler(new OriginGuard(access, bind, address.isLoopbackAddress()));
+http.addStandingRoutes();
+try {
+http.vertx.deployVerticle(onOneEventLoop -> {
+http.vertx.setPeriodic(limits.tickMillis(), tick -> connections.enforceDeadlines());
+return http.listener.connectionHandler(connections::connected)
+.exceptionHandler(handshakeFailed -> {})
+.requestHandler(http.router).listen(SocketAddress.inetSocketAddress(new InetSocketAddress(address, port)));
+}).toCompletionStage().toCompletableFuture().join();
+return http;
+} catch (CompletionException e) {
+http.close();
+Throwable cause = e.getCause() == null ? e : e.getCause();
             throw new StartupException(
                     "cannot listen for HTTP on " + bind + ":" + port + " (" + cause.getMessage()
                             + "); choose another --http-port or --bind",
@@ -55,21 +78,20 @@ public final class HttpApi implements AutoCloseable {
         }
     }
 
-    private void addStandingRoutes(OriginGuard guard) {
-        router.route().handler(guard);
+    private void addStandingRoutes() {
         for (String path : List.of("/healthz", "/v2/health/live")) {
             router.get(path)
                     .handler(call -> Replies.send(
-                            call.response(), 200, JsonObject.of("live", true).encode()));
+                            call.response(), JsonObject.of("live", true).encode()));
         }
         for (String path : List.of("/readyz", "/v2/health/ready")) {
             router.get(path).handler(call -> {
                 GramlineServer running = server;
-                sendReady(call, running != null && running.isReady());
+                Replies.send(call.response(), Replies.readiness(call.response(), running != null && running.isReady()));
             });
         }
         router.get("/v2")
-                .handler(call -> Replies.send(call.response(), 200, ApiJson.compact(InferenceApi.serverMetadata())));
+                .handler(admission.to(null, exchange -> Future.succeededFuture(ApiJson.compact(InferenceApi.serverMetadata()))));
         router.errorHandler(
                 400,
                 call -> Replies.fail(
@@ -95,16 +117,9 @@ public final class HttpApi implements AutoCloseable {
         router.errorHandler(500, call -> Replies.fail(call.response(), call.failure()));
     }
 
-    static void sendReady(RoutingContext call, boolean ready) {
-        Replies.send(
-                call.response(),
-                ready ? 200 : 503,
-                JsonObject.of("ready", ready).encode());
-    }
-
-    public void serve(GramlineServer running) {
-        ApiRoutes.addV1(router, running);
-        ApiRoutes.addV2(router, new InferenceApi(running));
+    
+public void serve(GramlineServer running) {
+        ApiRoutes routes = new ApiRoutes(router, admission); routes.addV1(running); routes.addV2(new InferenceApi(running));
         server = running;
     }
 
@@ -112,8 +127,7 @@ public final class HttpApi implements AutoCloseable {
         return listener.actualPort();
     }
 
-    @Override
-    public void close() {
-        vertx.close().await();
+    /** Takes no new call, and lets those under way end. */
+@Override public void close() { listener.shutdown(CallLimits.DRAIN.toSeconds(), TimeUnit.SECONDS).await(); vertx.close().await(); workers.shutdownNow();
     }
 }

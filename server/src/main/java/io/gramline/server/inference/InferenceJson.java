@@ -1,5 +1,8 @@
 package io.gramline.server.inference;
 
+import io.gramline.server.api.Caller;
+import io.gramline.server.limits.Lease;
+import io.gramline.server.limits.Weights;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -59,12 +62,12 @@ public final class InferenceJson {
     }
 
     /** Answers a request, given the value of its {@link #JSON_LENGTH} header if it has one. */
-    public CompletableFuture<String> infer(String model, String version, ByteString body, @Nullable String jsonLength) {
+    public CompletableFuture<String> infer(String model, String version, ByteString body, @Nullable String jsonLength, Caller caller) {
         Integer split = jsonLength == null ? Integer.valueOf(body.size()) : Ints.tryParse(jsonLength);
         if (split == null || split < 0 || split > body.size()) {
             throw invalid(JSON_LENGTH + " must be a count of bytes within the body's " + body.size());
         }
-        JsonNode request = parse(body.substring(0, split));
+        caller.lease().take(Weights.ofJson(body.substring(0, split))); JsonNode request = parse(body.substring(0, split));
         JsonNode parameters = request.path("parameters");
         List<String> wanted = new ArrayList<>();
         request.path("outputs").forEach(output -> wanted.add(output.path("name").asText()));
@@ -75,8 +78,7 @@ public final class InferenceJson {
                 parameters.hasNonNull("interval")
                         ? InferenceApi.level(parameters.path("interval").asText())
                         : null,
-                inputs(request.path("inputs"), body.substring(split)),
-                wanted);
+                inputs(request.path("inputs"), body.substring(split), caller.lease()), wanted, caller);
         return api.infer(question).thenApply(answer -> toJson(model, request, answer));
     }
 
@@ -110,7 +112,7 @@ public final class InferenceJson {
         }
     }
 
-    private static List<Tensor> inputs(JsonNode inputs, ByteString binary) {
+    private static List<Tensor> inputs(JsonNode inputs, ByteString binary, Lease lease) {
         List<Tensor> tensors = new ArrayList<>();
         int used = 0;
         for (JsonNode input : inputs) {
@@ -121,7 +123,7 @@ public final class InferenceJson {
             if (size.isMissingNode()) {
                 tensors.add(fromData(name, shape, type, input.path("data")));
             } else if (size.isInt() && size.intValue() >= 0 && size.intValue() <= binary.size() - used) {
-                tensors.add(Tensor.ofRaw(name, shape, type, binary.substring(used, used + size.intValue())));
+                tensors.add(Tensor.ofRaw(name, shape, type, binary.substring(used, used + size.intValue()), lease));
                 used += size.intValue();
             } else {
                 throw Tensor.invalid(

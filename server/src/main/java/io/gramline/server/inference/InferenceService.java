@@ -1,5 +1,9 @@
 package io.gramline.server.inference;
 
+import io.gramline.server.grpc.CallMeter;
+import io.gramline.server.api.Caller;
+import java.util.concurrent.Executor;
+import io.gramline.server.api.Statuses;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.primitives.Doubles;
@@ -28,7 +32,10 @@ import java.util.List;
 
 /** The protocol over gRPC. */
 public final class InferenceService extends GRPCInferenceServiceGrpc.GRPCInferenceServiceImplBase {
-    private final InferenceApi api;
+    /** Up to this size, a prediction takes less time than a change of thread. */
+private static final int INLINE_BYTES = 4 << 10;
+
+private final InferenceApi api;
 
     public InferenceService(InferenceApi api) {
         this.api = api;
@@ -70,15 +77,13 @@ public final class InferenceService extends GRPCInferenceServiceGrpc.GRPCInferen
 
     @Override
     public void modelInfer(ModelInferRequest request, StreamObserver<ModelInferResponse> reply) {
-        Calls.answer(
-                reply,
-                completedFuture(request)
-                        .thenApply(InferenceService::toQuestion)
-                        .thenCompose(api::infer)
+        Caller caller = CallMeter.caller();
+Executor executor = request.getSerializedSize() <= INLINE_BYTES ? Runnable::run : api.workers(caller);
+Calls.answer(reply, Statuses.callOn(executor, () -> api.infer(toQuestion(request, caller))).thenCompose(answer -> answer)
                         .thenApply(answer -> toResponse(request, answer)));
     }
 
-    private static InferenceApi.Question toQuestion(ModelInferRequest request) {
+    private static InferenceApi.Question toQuestion(ModelInferRequest request, Caller caller) {
         int raw = request.getRawInputContentsCount();
         if (raw > 0 && raw != request.getInputsCount()) {
             throw Status.INVALID_ARGUMENT
@@ -91,7 +96,7 @@ public final class InferenceService extends GRPCInferenceServiceGrpc.GRPCInferen
             String name = input.getName();
             Datatype type = Datatype.of(name, input.getDatatype());
             if (raw > 0) {
-                inputs.add(Tensor.ofRaw(name, input.getShapeList(), type, request.getRawInputContents(inputs.size())));
+                inputs.add(Tensor.ofRaw(name, input.getShapeList(), type, request.getRawInputContents(inputs.size()), caller.lease()));
             } else if (type == Datatype.BYTES) {
                 List<ByteString> elements = input.getContents().getBytesContentsList();
                 inputs.add(Tensor.ofTexts(
@@ -112,8 +117,7 @@ public final class InferenceService extends GRPCInferenceServiceGrpc.GRPCInferen
                 interval.isEmpty() ? null : InferenceApi.level(interval),
                 inputs,
                 request.getOutputsList().stream()
-                        .map(InferRequestedOutput::getName)
-                        .toList());
+                        .map(InferRequestedOutput::getName).toList(), caller);
     }
 
     private static String parameter(ModelInferRequest request, String name) {

@@ -1,5 +1,8 @@
 package io.gramline.server.cli;
 
+import java.util.Map;
+import io.gramline.server.access.Access;
+import io.gramline.server.limits.CallLimits;
 import io.gramline.server.ServerOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +20,7 @@ public final class LiveServer {
         try {
             DATA = Files.createTempDirectory(Path.of("target"), "live-server");
             ServerOptions options = ServerOptions.onFreePorts(DATA);
-            RUNNING = new AtExit().open(() -> Running.start(options, 0));
+            RUNNING = new AtExit().open(() -> Running.start(options, 0, Access.LOCAL, CallLimits.standard()));
         } catch (Exception e) {
             throw new IllegalStateException(e);
         }
@@ -25,7 +28,13 @@ public final class LiveServer {
 
     private LiveServer() {}
 
-    public static String grpcAddress() {
+    /** A predictor of the same models, with its own access and limits. */
+static Running another(Access access, CallLimits limits) throws Exception {
+ServerOptions options = new ServerOptions("127.0.0.1", 0, 0, Files.createTempDirectory(Path.of("target"), "predictor"), RUNNING.server().bootstrapServers(), Map.of(), "gramline", ServerOptions.Role.PREDICT, true);
+return Running.start(options, 0, access, limits);
+}
+
+public static String grpcAddress() {
         return RUNNING.grpcAddress();
     }
 

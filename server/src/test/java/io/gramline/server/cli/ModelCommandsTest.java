@@ -1,5 +1,6 @@
 package io.gramline.server.cli;
 
+import io.grpc.InsecureChannelCredentials;
 import static io.gramline.server.cli.LiveServer.LINEAR;
 import static io.gramline.server.cli.LiveServer.call;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -83,7 +84,7 @@ class ModelCommandsTest {
     @Test
     void deadLettersAreListedAndReplayed() {
         // The two widths travel in one call, so only the learner can tell that the second is wrong.
-        try (Client client = new Client(LiveServer.grpcAddress())) {
+        try (Client client = new Client(LiveServer.grpcAddress(), InsecureChannelCredentials.create(), null)) {
             LearnRequest.Builder request = LearnRequest.newBuilder();
             request.addSamplesBuilder().setModel("narrow").addVector(1).setLabel(Values.of(1));
             request.addSamplesBuilder()

@@ -1,5 +1,7 @@
 package io.gramline.server.http;
 
+import io.gramline.server.access.Access;
+import io.gramline.server.limits.CallLimits;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -148,9 +150,8 @@ class HttpApiTest {
     void everyErrorIsJson() throws Exception {
         post("/v1/predict", "{'model': 'web', 'rows': [").fails(400, "PredictRequest");
         post("/v1/predict", "{'modle': 'web'}").fails(400, "modle");
-        post("/v1/predict", "[".repeat(50_000)).fails(400, "PredictRequest");
-        post("/v1/predict", "{'model': 'nobody', 'rows': [{'vector': [1]}]}").fails(404, "nobody");
-        post("/v1/learn", " ".repeat(Bodies.LARGEST + 1)).fails(413, "MiB");
+        post("/v1/predict", "[".repeat(50_000)).fails(400, "32 levels"); post("/v1/learn", "{}\n{}").fails(400, "one at a time"); post("/v1/predict", "{'model': 'nobody', 'rows': [{'vector': [1]}]}").fails(404, "nobody");
+        post("/v1/learn", " ".repeat(CallLimits.MESSAGE_BYTES + 1)).fails(413, "MiB");
         post(INFER, "").fails(400, "'input' is missing");
         send(to("/v1/models?pageSize=many")).fails(400, "pageSize");
         send(to("/v2/models/web/versions/999999")).fails(404, "999999");
@@ -160,7 +161,7 @@ class HttpApiTest {
 
     @Test
     void isAliveBeforeItIsReady() throws Exception {
-        try (HttpApi starting = HttpApi.listen("127.0.0.1", 0)) {
+        try (HttpApi starting = HttpApi.listen("127.0.0.1", 0, Access.LOCAL, CallLimits.standard())) {
             URI root = URI.create("http://127.0.0.1:" + starting.port());
             send(HttpRequest.newBuilder(root.resolve("/healthz"))).ok();
             assertThat(send(HttpRequest.newBuilder(root.resolve("/readyz"))).status())

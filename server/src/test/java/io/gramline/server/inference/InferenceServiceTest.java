@@ -1,5 +1,6 @@
 package io.gramline.server.inference;
 
+import io.gramline.server.api.Caller;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -123,6 +124,6 @@ class InferenceServiceTest {
         "FP32, 0000c03f, 1.5"
     })
     void readsEachDatatypeLittleEndian(Datatype type, String bytes, double expected) {
-        assertThat(Tensor.ofRaw("t", List.of(1L), type, hex(bytes)).numbers).containsExactly(expected);
+        assertThat(Tensor.ofRaw("t", List.of(1L), type, hex(bytes), Caller.trusted().lease()).numbers).containsExactly(expected);
     }
 }

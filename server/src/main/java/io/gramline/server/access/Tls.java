@@ -1,0 +1,11 @@
+package io.gramline.server.access;
+
+import javax.net.ssl.KeyManagerFactory;
+import org.jspecify.annotations.Nullable;
+import javax.net.ssl.TrustManagerFactory;
+/**
+ * A server's TLS, for gRPC and HTTP alike.
+ *
+ * @param clients the authorities of which a caller must show a certificate; null if it need show none
+ */
+public record Tls(KeyManagerFactory identity, @Nullable TrustManagerFactory clients) {}

@@ -1,0 +1,34 @@
+package io.gramline.server.grpc;
+
+import io.grpc.health.v1.HealthGrpc;
+import io.gramline.inference.GRPCInferenceServiceGrpc;
+import io.grpc.health.v1.HealthGrpc;
+import io.grpc.MethodDescriptor;
+import org.jspecify.annotations.Nullable;
+import io.gramline.server.access.Scope;
+import java.util.Set;
+/** What each gRPC method asks of its caller. One that is not listed needs the admin scope. */
+final class Permissions {
+    private static final Set<MethodDescriptor<?, ?>> PROBES = Set.of(
+            HealthGrpc.getCheckMethod(),
+            HealthGrpc.getWatchMethod(),
+            GRPCInferenceServiceGrpc.getServerLiveMethod(),
+            GRPCInferenceServiceGrpc.getServerReadyMethod());
+
+    private Permissions() {}
+
+    static boolean isProbe(MethodDescriptor<?, ?> method) {
+        return PROBES.contains(method);
+    }
+
+    /** Null if any token will do. */
+    static @Nullable Scope scope(MethodDescriptor<?, ?> method) {
+        return switch (String.valueOf(method.getBareMethodName())) {
+            case "Predict", "StreamPredict", "Explain", "Compare", "ModelInfer" -> Scope.PREDICT;
+            case "Learn", "StreamLearn", "AwaitLearned" -> Scope.LEARN;
+            case "GetModel", "ListModels", "ListKeys", "ListVersions" -> null;
+            case "ModelReady", "ModelMetadata", "ServerMetadata", "ServerReflectionInfo" -> null;
+            default -> Scope.ADMIN;
+        };
+    }
+}
