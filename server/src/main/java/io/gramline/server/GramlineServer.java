@@ -1,14 +1,14 @@
 package io.gramline.server;
 
-import io.gramline.server.access.Access;
-import io.gramline.server.limits.CallLimits;
 import io.gramline.core.linalg.Routines;
+import io.gramline.server.access.Access;
 import io.gramline.server.api.Backend;
 import io.gramline.server.api.LearningApi;
 import io.gramline.server.api.ModelApi;
 import io.gramline.server.api.PredictionApi;
 import io.gramline.server.broker.EmbeddedBroker;
 import io.gramline.server.grpc.GrpcEndpoint;
+import io.gramline.server.limits.CallLimits;
 import io.gramline.streams.Learners;
 import io.gramline.streams.snapshot.SnapshotReader;
 import io.gramline.streams.topic.KafkaClients;
@@ -53,7 +53,11 @@ public final class GramlineServer implements AutoCloseable {
     }
 
     /** The function makes further gRPC services, and may ask the server only for its operations meanwhile. */
-    public static GramlineServer start(ServerOptions options, Access access, CallLimits limits, Function<GramlineServer, List<BindableService>> moreServices)
+    public static GramlineServer start(
+            ServerOptions options,
+            Access access,
+            CallLimits limits,
+            Function<GramlineServer, List<BindableService>> moreServices)
             throws StartupException {
         Deque<AutoCloseable> parts = new ArrayDeque<>();
         try {
@@ -74,7 +78,10 @@ public final class GramlineServer implements AutoCloseable {
         }
     }
 
-    private GramlineServer(ServerOptions options, Access access, CallLimits limits,
+    private GramlineServer(
+            ServerOptions options,
+            Access access,
+            CallLimits limits,
             Function<GramlineServer, List<BindableService>> moreServices,
             Deque<AutoCloseable> parts)
             throws StartupException, ExecutionException, InterruptedException {
@@ -208,9 +215,12 @@ public final class GramlineServer implements AutoCloseable {
     }
 
     /** Takes no new gRPC call. Those under way go on until the server is closed, and for some seconds then. */
-public void drain() { grpc.drain(); }
+    public void drain() {
+        grpc.drain();
+    }
 
-@Override public synchronized void close() {
+    @Override
+    public synchronized void close() {
         closeAll(parts);
         stopped.complete(null);
     }

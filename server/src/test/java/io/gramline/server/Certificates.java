@@ -1,15 +1,17 @@
 package io.gramline.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.List;
-import java.nio.file.Path;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.security.KeyStore;
+
 /** PEM files made by the JDK's keytool: an authority, a server and a client that it signed, and a self-signed stranger. */
 public record Certificates(Path folder) {
     private static final String PASSWORD = "changeit";
@@ -23,8 +25,14 @@ public record Certificates(Path folder) {
         KeyStore keys = KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray());
         Certificates made = new Certificates(folder);
         for (String name : Collections.list(keys.aliases())) {
-            write(made.certificate(name), "CERTIFICATE", keys.getCertificate(name).getEncoded());
-            write(made.key(name), "PRIVATE KEY", keys.getKey(name, PASSWORD.toCharArray()).getEncoded());
+            write(
+                    made.certificate(name),
+                    "CERTIFICATE",
+                    keys.getCertificate(name).getEncoded());
+            write(
+                    made.key(name),
+                    "PRIVATE KEY",
+                    keys.getKey(name, PASSWORD.toCharArray()).getEncoded());
         }
         return made;
     }
@@ -32,7 +40,16 @@ public record Certificates(Path folder) {
     private static void generate(Path store, String name, String options) throws Exception {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                "-J-XX:TieredStopAtLevel=1", "-genkeypair", "-keystore", store.toString(), "-storepass", PASSWORD, "-alias", name, "-dname", "CN=" + name));
+                "-J-XX:TieredStopAtLevel=1",
+                "-genkeypair",
+                "-keystore",
+                store.toString(),
+                "-storepass",
+                PASSWORD,
+                "-alias",
+                name,
+                "-dname",
+                "CN=" + name));
         command.addAll(List.of(options.split(" ")));
         Process keytool = new ProcessBuilder(command).redirectErrorStream(true).start();
         String output = new String(keytool.getInputStream().readAllBytes(), UTF_8);
@@ -40,7 +57,10 @@ public record Certificates(Path folder) {
     }
 
     private static void write(Path file, String kind, byte[] der) throws IOException {
-        Files.writeString(file, "-----BEGIN " + kind + "-----\n" + Base64.getMimeEncoder().encodeToString(der) + "\n-----END " + kind + "-----\n");
+        Files.writeString(
+                file,
+                "-----BEGIN " + kind + "-----\n" + Base64.getMimeEncoder().encodeToString(der) + "\n-----END " + kind
+                        + "-----\n");
     }
 
     public Path certificate(String name) {

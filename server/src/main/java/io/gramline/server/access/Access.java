@@ -1,10 +1,11 @@
 package io.gramline.server.access;
 
-import java.net.InetAddress;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import io.gramline.server.StartupException;
+import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Who may call a server.
  *
@@ -22,7 +23,8 @@ public record Access(Tokens tokens, @Nullable Tls tls, Set<String> hostNames, bo
         try {
             address = InetAddress.getByName(bind);
         } catch (UnknownHostException e) {
-            throw new StartupException("cannot listen on " + bind + ", which is no known address; choose another --bind", e);
+            throw new StartupException(
+                    "cannot listen on " + bind + ", which is no known address; choose another --bind", e);
         }
         if (!address.isLoopbackAddress() && !tokens.areRequired() && !insecure) {
             throw new StartupException(

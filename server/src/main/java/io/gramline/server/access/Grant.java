@@ -1,7 +1,8 @@
 package io.gramline.server.access;
 
-import java.util.Set;
 import io.grpc.Status;
+import java.util.Set;
+
 /** The scopes that a caller has. */
 public record Grant(Set<Scope> scopes) {
     public static final Grant EVERYTHING = new Grant(Set.of(Scope.ADMIN));

@@ -1,28 +1,29 @@
 package io.gramline.server.access;
 
+import io.gramline.core.sample.InvalidInputException;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.net.PemKeyCertOptions;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.PrivateKey;
+import java.security.PublicKey;
+import java.security.Signature;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
-import java.io.IOException;
-import java.security.KeyStore;
-import java.security.PublicKey;
-import javax.net.ssl.X509KeyManager;
-import java.security.GeneralSecurityException;
-import io.gramline.core.sample.InvalidInputException;
 import javax.net.ssl.KeyManagerFactory;
-import io.vertx.core.net.PemKeyCertOptions;
-import io.vertx.core.net.PemTrustOptions;
-import java.security.PrivateKey;
-import java.security.Signature;
 import javax.net.ssl.TrustManagerFactory;
-import io.vertx.core.buffer.Buffer;
+import javax.net.ssl.X509KeyManager;
+
 /** Reads certificates and keys. Vert.x parses the keys, since the JDK knows only one of their three forms. */
 public final class Pem {
     private Pem() {}
 
     /** A certificate chain, its owner's first, with that one's private key. */
     public static KeyManagerFactory identity(byte[] chain, byte[] key) {
-        PemKeyCertOptions pem = new PemKeyCertOptions().setCertValue(Buffer.buffer(chain)).setKeyValue(Buffer.buffer(key));
+        PemKeyCertOptions pem =
+                new PemKeyCertOptions().setCertValue(Buffer.buffer(chain)).setKeyValue(Buffer.buffer(key));
         KeyManagerFactory identity;
         try {
             identity = pem.getKeyManagerFactory(null);
@@ -32,14 +33,16 @@ public final class Pem {
                 return identity;
             }
         } catch (Exception e) {
-            throw new InvalidInputException("expected a PEM certificate and its RSA or EC key in PEM, with no passphrase");
+            throw new InvalidInputException(
+                    "expected a PEM certificate and its RSA or EC key in PEM, with no passphrase");
         }
         throw new InvalidInputException("the key is not that of the first certificate");
     }
 
     /** Otherwise the mistake would show only as failed handshakes. */
     private static boolean belongTogether(PrivateKey key, PublicKey certified) throws GeneralSecurityException {
-        Signature signature = Signature.getInstance(key.getAlgorithm().equals("EC") ? "SHA256withECDSA" : "SHA256withRSA");
+        Signature signature =
+                Signature.getInstance(key.getAlgorithm().equals("EC") ? "SHA256withECDSA" : "SHA256withRSA");
         signature.initSign(key);
         byte[] signed = signature.sign();
         signature.initVerify(certified);
@@ -48,14 +51,21 @@ public final class Pem {
 
     public static TrustManagerFactory authorities(byte[] certificates) {
         try {
-KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-store.load(null, null);
-for (var certificate : CertificateFactory.getInstance("X.509").generateCertificates(new ByteArrayInputStream(certificates))) { store.setCertificateEntry("authority-" + store.size(), certificate); }
-if (store.size() == 0) { throw new CertificateException("there is none"); }
-TrustManagerFactory authorities = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-authorities.init(store);
-return authorities;
-} catch (GeneralSecurityException | IOException e) { throw new InvalidInputException("expected one or more PEM certificates");
+            KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
+            store.load(null, null);
+            for (var certificate : CertificateFactory.getInstance("X.509")
+                    .generateCertificates(new ByteArrayInputStream(certificates))) {
+                store.setCertificateEntry("authority-" + store.size(), certificate);
+            }
+            if (store.size() == 0) {
+                throw new CertificateException("there is none");
+            }
+            TrustManagerFactory authorities =
+                    TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+            authorities.init(store);
+            return authorities;
+        } catch (GeneralSecurityException | IOException e) {
+            throw new InvalidInputException("expected one or more PEM certificates");
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.gramline.server.access;
 
 import java.util.Locale;
+
 /** What a token allows. */
 public enum Scope {
     PREDICT,

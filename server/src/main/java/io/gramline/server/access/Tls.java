@@ -1,8 +1,9 @@
 package io.gramline.server.access;
 
 import javax.net.ssl.KeyManagerFactory;
-import org.jspecify.annotations.Nullable;
 import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A server's TLS, for gRPC and HTTP alike.
  *

@@ -1,19 +1,21 @@
 package io.gramline.server.access;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.CharMatcher;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import io.gramline.core.sample.InvalidInputException;
-import java.util.List;
-import java.security.MessageDigest;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.Set;
 import com.google.common.base.Splitter;
+import io.gramline.core.sample.InvalidInputException;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** The bearer tokens that a server accepts. No message here quotes its input, any word of which may be a secret. */
 public final class Tokens {
     /** Lets every caller do everything. */
@@ -22,7 +24,8 @@ public final class Tokens {
     private static final int SHORTEST = 16;
     private static final int LONGEST = 1024;
     private static final Pattern TOKEN = Pattern.compile("[\\w.~+/=-]{" + SHORTEST + "," + LONGEST + "}");
-    private static final Splitter WORDS = Splitter.on(CharMatcher.whitespace().or(CharMatcher.anyOf(",\uFEFF"))).omitEmptyStrings();
+    private static final Splitter WORDS = Splitter.on(CharMatcher.whitespace().or(CharMatcher.anyOf(",\uFEFF")))
+            .omitEmptyStrings();
     private static final String BEARER = "Bearer ";
 
     private record Entry(byte[] token, Grant grant) {}
@@ -39,7 +42,8 @@ public final class Tokens {
         int number = 0;
         for (String line : text.lines().toList()) {
             number++;
-            for (String written : Splitter.on(';').split(Splitter.on('#').splitToList(line).get(0))) {
+            for (String written :
+                    Splitter.on(';').split(Splitter.on('#').splitToList(line).get(0))) {
                 List<String> words = WORDS.splitToList(written);
                 try {
                     if (!words.isEmpty()) {
@@ -57,7 +61,8 @@ public final class Tokens {
     }
 
     private static Entry entry(List<String> words, List<Entry> earlier) {
-        Set<Scope> scopes = words.subList(0, words.size() - 1).stream().map(Tokens::scope).collect(Collectors.toSet());
+        Set<Scope> scopes =
+                words.subList(0, words.size() - 1).stream().map(Tokens::scope).collect(Collectors.toSet());
         if (scopes.isEmpty()) {
             throw badScopes();
         }

@@ -32,8 +32,9 @@ public final class Backend implements AutoCloseable {
     final SampleWriter samples;
     final WriteQueue writes = new WriteQueue();
 
-/** For the work that is too long for a transport's thread. */
-final ExecutorService workers = pool("gramline-predictions-%d", Runtime.getRuntime().availableProcessors());
+    /** For the work that is too long for a transport's thread. */
+    final ExecutorService workers =
+            pool("gramline-predictions-%d", Runtime.getRuntime().availableProcessors());
     /** For the calls that wait on Kafka or the learners. */
     final ExecutorService blocking = pool("gramline-calls-%d", BLOCKING_THREADS);
 
@@ -73,7 +74,8 @@ final ExecutorService workers = pool("gramline-predictions-%d", Runtime.getRunti
 
     @Override
     public void close() {
-        workers.shutdownNow(); blocking.shutdownNow();
+        workers.shutdownNow();
+        blocking.shutdownNow();
         writes.close(CLOSE_TIMEOUT);
         producer.close(CLOSE_TIMEOUT);
     }

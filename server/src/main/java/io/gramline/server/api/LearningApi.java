@@ -1,8 +1,8 @@
 package io.gramline.server.api;
 
-import io.gramline.server.limits.CallLimits;
 import io.gramline.core.codec.SampleCodec;
 import io.gramline.core.sample.InvalidInputException;
+import io.gramline.server.limits.CallLimits;
 import io.gramline.streams.routing.Names;
 import io.gramline.streams.routing.SampleKind;
 import io.gramline.streams.routing.SampleRecords;
@@ -27,9 +27,9 @@ import java.util.stream.Stream;
 /** Sends samples to Kafka, and tells what became of them. No call blocks its caller. */
 public final class LearningApi {
     /** What the producer holds for a sample until Kafka has it, or the reply for one that is refused. */
-private static final int SAMPLE_BYTES = 256;
+    private static final int SAMPLE_BYTES = 256;
 
-private final Backend backend;
+    private final Backend backend;
     private final boolean autoCreate;
 
     public LearningApi(Backend backend, boolean autoCreate) {
@@ -39,7 +39,9 @@ private final Backend backend;
 
     /** Calls are written in the order that they are made. */
     public CompletableFuture<LearnResponse> learn(LearnRequest request, Caller caller) {
-        return backend.writes.submit(caller.lease(), () -> { CallLimits.checkRows(request.getSamplesCount()); caller.lease().take((long) SAMPLE_BYTES * request.getSamplesCount());
+        return backend.writes.submit(caller.lease(), () -> {
+            CallLimits.checkRows(request.getSamplesCount());
+            caller.lease().take((long) SAMPLE_BYTES * request.getSamplesCount());
             Catalog catalog = backend.catalog();
             LearnResponse.Builder response = LearnResponse.newBuilder();
             List<Sample> accepted = new ArrayList<>(request.getSamplesCount());

@@ -1,15 +1,14 @@
 package io.gramline.server.api;
 
-import io.gramline.server.limits.CallLimits;
-import java.util.concurrent.Executor;
-import io.gramline.server.limits.Lease;
-import io.gramline.server.access.Scope;
 import io.gramline.core.codec.PredictionCodec;
 import io.gramline.core.codec.SampleCodec;
 import io.gramline.core.model.Model;
 import io.gramline.core.model.Prediction;
 import io.gramline.core.sample.InvalidInputException;
 import io.gramline.core.sample.Row;
+import io.gramline.server.access.Scope;
+import io.gramline.server.limits.CallLimits;
+import io.gramline.server.limits.Lease;
 import io.gramline.streams.routing.Names;
 import io.gramline.streams.routing.SampleRecords;
 import io.gramline.streams.snapshot.Catalog.Answer;
@@ -23,6 +22,7 @@ import io.gramline.v1.Sample;
 import io.gramline.v1.ScoredSample;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,13 +40,20 @@ public final class PredictionApi {
     }
 
     /** Runs a caller's long work. It refuses a task when many are waiting. */
-public Executor workers(Caller caller) { return caller.lease().on(backend.workers); }
+    public Executor workers(Caller caller) {
+        return caller.lease().on(backend.workers);
+    }
 
-public PredictResponse predict(PredictRequest request, Caller caller) { return Statuses.call(() -> {
-if (request.getRemember()) { caller.grant().require(Scope.LEARN); }
-CallLimits.checkRows(request.getRowsCount());
-Answer answer = answer(request.getModel(), request.getKey());
-caller.lease().take(request.getRowsCount() * ReplyWeights.ofPrediction(answer.served().model(), request.hasInterval()));
+    public PredictResponse predict(PredictRequest request, Caller caller) {
+        return Statuses.call(() -> {
+            if (request.getRemember()) {
+                caller.grant().require(Scope.LEARN);
+            }
+            CallLimits.checkRows(request.getRowsCount());
+            Answer answer = answer(request.getModel(), request.getKey());
+            caller.lease()
+                    .take(request.getRowsCount()
+                            * ReplyWeights.ofPrediction(answer.served().model(), request.hasInterval()));
             PredictResponse.Builder builder = PredictResponse.newBuilder()
                     .setVersion(answer.served().version())
                     .setFallback(answer.fallback());
@@ -76,7 +83,12 @@ caller.lease().take(request.getRowsCount() * ReplyWeights.ofPrediction(answer.se
     public ExplainResponse explain(ExplainRequest request, Caller caller) {
         return Statuses.call(() -> {
             Answer answer = answer(request.getModel(), request.getKey());
-            int top = request.hasTop() ? request.getTop() : DEFAULT_TOP; CallLimits.checkRows(request.getRowsCount()); caller.lease().take(request.getRowsCount() * ReplyWeights.ofExplanation(answer.served().model(), top)); ExplainResponse.Builder response =
+            int top = request.hasTop() ? request.getTop() : DEFAULT_TOP;
+            CallLimits.checkRows(request.getRowsCount());
+            caller.lease()
+                    .take(request.getRowsCount()
+                            * ReplyWeights.ofExplanation(answer.served().model(), top));
+            ExplainResponse.Builder response =
                     ExplainResponse.newBuilder().setVersion(answer.served().version());
             for (Row row : rows(request.getRowsList())) {
                 response.addExplanations(
@@ -89,7 +101,8 @@ caller.lease().take(request.getRowsCount() * ReplyWeights.ofPrediction(answer.se
     public CompareResponse compare(CompareRequest request, Caller caller) {
         return Statuses.call(() -> {
             Answer answer = answer(request.getModel(), request.getKey());
-            caller.lease().take(ReplyWeights.ofComparison(request.getRowsCount())); return CompareResponse.newBuilder()
+            caller.lease().take(ReplyWeights.ofComparison(request.getRowsCount()));
+            return CompareResponse.newBuilder()
                     .setComparison(
                             PredictionCodec.toMessage(answer.served().model().compare(rows(request.getRowsList()))))
                     .setVersion(answer.served().version())

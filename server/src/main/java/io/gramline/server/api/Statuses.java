@@ -20,17 +20,20 @@ public final class Statuses {
     private static final Logger LOG = LoggerFactory.getLogger(Statuses.class);
 
     /** A message may quote a request, and must fit gRPC's 8 KiB of headers at 9 bytes a character. */
-private static final int LONGEST_MESSAGE = 800;
+    private static final int LONGEST_MESSAGE = 800;
 
-private Statuses() {}
+    private Statuses() {}
 
     public static StatusRuntimeException of(Throwable failure) {
         if (failure instanceof CompletionException && failure.getCause() != null) {
             return of(failure.getCause());
         }
-        Status status = failure instanceof StatusRuntimeException known ? known.getStatus() : status(failure).withCause(failure);
-String message = status.getDescription();
-return status.withDescription(message == null ? null : Ascii.truncate(message, LONGEST_MESSAGE, "...")).asRuntimeException();
+        Status status = failure instanceof StatusRuntimeException known
+                ? known.getStatus()
+                : status(failure).withCause(failure);
+        String message = status.getDescription();
+        return status.withDescription(message == null ? null : Ascii.truncate(message, LONGEST_MESSAGE, "..."))
+                .asRuntimeException();
     }
 
     private static Status status(Throwable failure) {

@@ -1,6 +1,5 @@
 package io.gramline.server.api;
 
-import java.util.concurrent.atomic.AtomicLong;
 import io.gramline.server.limits.Lease;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -8,8 +7,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.common.utils.ThreadUtils;
 
 /**
@@ -17,16 +16,18 @@ import org.apache.kafka.common.utils.ThreadUtils;
  * of the memory for calls, so predictions go on while Kafka is slow.
  */
 final class WriteQueue {
-    
 
     private static final int OVERHEAD_BYTES = 512;
 
-private final AtomicLong waiting = new AtomicLong();
+    private final AtomicLong waiting = new AtomicLong();
     private final ExecutorService thread =
             Executors.newSingleThreadExecutor(ThreadUtils.createThreadFactory("gramline-writes", true));
 
     <T> CompletableFuture<T> submit(Lease lease, Callable<CompletableFuture<T>> write) {
-        long weight = lease.bytes() + OVERHEAD_BYTES; long ahead = waiting.getAndAdd(weight); if (ahead > 0 && ahead + weight > lease.capacity() / 2) { waiting.addAndGet(-weight);
+        long weight = lease.bytes() + OVERHEAD_BYTES;
+        long ahead = waiting.getAndAdd(weight);
+        if (ahead > 0 && ahead + weight > lease.capacity() / 2) {
+            waiting.addAndGet(-weight);
             return CompletableFuture.failedFuture(Statuses.of(new RejectedExecutionException()));
         }
         return Statuses.callOn(lease.on(thread), () -> new Handed<>(write.call()))

@@ -1,12 +1,6 @@
 package io.gramline.server.cli;
 
-import io.grpc.ChannelCredentials;
 import io.gramline.server.grpc.GrpcEndpoint;
-import java.util.List;
-import java.util.Map;
-import io.grpc.Metadata;
-import io.grpc.stub.MetadataUtils;
-import org.jspecify.annotations.Nullable;
 import io.gramline.v1.GetModelRequest;
 import io.gramline.v1.LearningServiceGrpc;
 import io.gramline.v1.ListKeysRequest;
@@ -15,16 +9,21 @@ import io.gramline.v1.ModelInfo;
 import io.gramline.v1.ModelServiceGrpc;
 import io.gramline.v1.PredictionServiceGrpc;
 import io.grpc.Channel;
+import io.grpc.ChannelCredentials;
 import io.grpc.Grpc;
-import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import io.grpc.stub.MetadataUtils;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A connection to a server. */
 final class Client implements AutoCloseable {
@@ -34,22 +33,44 @@ final class Client implements AutoCloseable {
     private static final Duration DEADLINE = Duration.ofMinutes(2);
 
     /** An overloaded server has done nothing with a call that it refused, so the call can be made again. */
-private static final Map<String, ?> RETRIES = Map.of("methodConfig", List.of(Map.of(
-"name", List.of(Map.of("service", PredictionServiceGrpc.SERVICE_NAME), Map.of("service", LearningServiceGrpc.SERVICE_NAME)),
-"retryPolicy", Map.of("retryableStatusCodes", List.of("RESOURCE_EXHAUSTED"), "maxAttempts", 10.0, "initialBackoff", "0.1s", "maxBackoff", "5s", "backoffMultiplier", 2.0))));
+    private static final Map<String, ?> RETRIES = Map.of(
+            "methodConfig",
+            List.of(Map.of(
+                    "name",
+                            List.of(
+                                    Map.of("service", PredictionServiceGrpc.SERVICE_NAME),
+                                    Map.of("service", LearningServiceGrpc.SERVICE_NAME)),
+                    "retryPolicy",
+                            Map.of(
+                                    "retryableStatusCodes",
+                                    List.of("RESOURCE_EXHAUSTED"),
+                                    "maxAttempts",
+                                    10.0,
+                                    "initialBackoff",
+                                    "0.1s",
+                                    "maxBackoff",
+                                    "5s",
+                                    "backoffMultiplier",
+                                    2.0))));
 
-private final ManagedChannel channel;
+    private final ManagedChannel channel;
 
-/** @param authorization the value of that header, if there is a token */
-Client(String address, ChannelCredentials credentials, @Nullable String authorization) {
-Metadata headers = new Metadata();
-if (authorization != null) { headers.put(GrpcEndpoint.AUTHORIZATION, authorization); }
-channel = Grpc.newChannelBuilder("dns:///" + address, credentials).maxInboundMessageSize(Integer.MAX_VALUE)
-.intercept(MetadataUtils.newAttachHeadersInterceptor(headers))
-.defaultServiceConfig(RETRIES).maxRetryAttempts(10).perRpcBufferLimit(4L * Sender.BATCH_BYTES).build();
-}
+    /** @param authorization the value of that header, if there is a token */
+    Client(String address, ChannelCredentials credentials, @Nullable String authorization) {
+        Metadata headers = new Metadata();
+        if (authorization != null) {
+            headers.put(GrpcEndpoint.AUTHORIZATION, authorization);
+        }
+        channel = Grpc.newChannelBuilder("dns:///" + address, credentials)
+                .maxInboundMessageSize(Integer.MAX_VALUE)
+                .intercept(MetadataUtils.newAttachHeadersInterceptor(headers))
+                .defaultServiceConfig(RETRIES)
+                .maxRetryAttempts(10)
+                .perRpcBufferLimit(4L * Sender.BATCH_BYTES)
+                .build();
+    }
 
-/** For the calls that take as long as they take. */
+    /** For the calls that take as long as they take. */
     Channel channel() {
         return channel;
     }

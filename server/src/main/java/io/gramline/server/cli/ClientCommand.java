@@ -1,7 +1,8 @@
 package io.gramline.server.cli;
 
-import picocli.CommandLine.Mixin;
 import io.grpc.StatusRuntimeException;
+import picocli.CommandLine.Mixin;
+
 /** A command that calls a server. */
 abstract class ClientCommand extends Subcommand {
     @Mixin
@@ -11,7 +12,9 @@ abstract class ClientCommand extends Subcommand {
 
     @Override
     final void run() throws Exception {
-        require(connection.isHostAndPort(), "--server takes HOST:PORT, such as 127.0.0.1:8001, not " + connection.server);
+        require(
+                connection.isHostAndPort(),
+                "--server takes HOST:PORT, such as 127.0.0.1:8001, not " + connection.server);
         try (Client client = connection.connect()) {
             run(client);
         } catch (StatusRuntimeException e) {

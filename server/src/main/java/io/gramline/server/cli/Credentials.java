@@ -1,16 +1,18 @@
 package io.gramline.server.cli;
 
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import io.gramline.core.sample.InvalidInputException;
-import javax.net.ssl.KeyManagerFactory;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.gramline.server.access.Pem;
-import java.util.function.Supplier;
-import javax.net.ssl.TrustManagerFactory;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.gramline.core.sample.InvalidInputException;
+import io.gramline.server.access.Pem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
+
 /** Reads tokens, certificates and keys. A failure names the file or the variable, and nothing of what it holds. */
 final class Credentials {
     private Credentials() {}

@@ -1,10 +1,10 @@
 package io.gramline.server.cli;
 
-import io.gramline.server.api.Caller;
-import io.gramline.server.GramlineServer;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import io.gramline.server.GramlineServer;
 import io.gramline.server.ServerOptions;
+import io.gramline.server.api.Caller;
 import io.gramline.v1.AwaitLearnedRequest;
 import io.gramline.v1.CreateModelRequest;
 import io.gramline.v1.LearnRequest;
@@ -49,10 +49,13 @@ final class DemoCommand extends Subcommand {
                     ? atExit.open(TemporaryFolder::create).path()
                     : options.dataDir;
             Running server = atExit.open(() -> options.start(dataDir));
-            
+
             atExit.<AutoCloseable>open(() -> () -> stopping = true);
             try {
-                createModel(server.server()); learn(server.server(), 0, FIRST_BATCH); invite(server); keepLearning(server.server());
+                createModel(server.server());
+                learn(server.server(), 0, FIRST_BATCH);
+                invite(server);
+                keepLearning(server.server());
             } catch (StatusRuntimeException e) {
                 if (!stopping) {
                     throw e;
@@ -61,7 +64,12 @@ final class DemoCommand extends Subcommand {
         }
     }
 
-    private static void createModel(GramlineServer server) throws InterruptedException { try { Client.await(server.models().createModel(CreateModelRequest.newBuilder().setModel(DemoStream.MODEL).build()));
+    private static void createModel(GramlineServer server) throws InterruptedException {
+        try {
+            Client.await(server.models()
+                    .createModel(CreateModelRequest.newBuilder()
+                            .setModel(DemoStream.MODEL)
+                            .build()));
         } catch (StatusRuntimeException e) {
             if (!Client.is(e, Status.Code.ALREADY_EXISTS)) {
                 throw e;
@@ -103,12 +111,16 @@ final class DemoCommand extends Subcommand {
     }
 
     private void learn(GramlineServer server, long learnt, int count) throws InterruptedException {
-LearnRequest samples = LearnRequest.newBuilder().addAllSamples(draw(learnt, count)).build();
-String receipt = Client.await(server.learning().learn(samples, Caller.trusted())).getReceipt();
-Client.await(server.learning().awaitLearned(AwaitLearnedRequest.newBuilder().setReceipt(receipt).build()));
-}
+        LearnRequest samples =
+                LearnRequest.newBuilder().addAllSamples(draw(learnt, count)).build();
+        String receipt =
+                Client.await(server.learning().learn(samples, Caller.trusted())).getReceipt();
+        Client.await(server.learning()
+                .awaitLearned(
+                        AwaitLearnedRequest.newBuilder().setReceipt(receipt).build()));
+    }
 
-private double error(GramlineServer server, long learnt) {
+    private double error(GramlineServer server, long learnt) {
         List<Sample> samples = draw(learnt, TEST_ROWS);
         PredictRequest.Builder request = PredictRequest.newBuilder().setModel(DemoStream.MODEL);
         samples.forEach(sample -> request.addRowsBuilder().putAllFeatures(sample.getFeaturesMap()));

@@ -71,7 +71,7 @@ final class EvaluateCommand extends Subcommand {
                 predictions == null || !Input.isStandard(predictions),
                 "--predictions takes a file, since the scores go to standard output");
         ModelSettings given = settings.checked();
-        try (Input input = new Input(file, err())) {
+        try (Input input = new Input(file, err(), false)) {
             RowReader rows = input.forLearning(Layout.of(given), file.choices(settings.targets, settings.categorical));
             Settings declared = SettingsCodec.toSettings(rows.layout().declareIn(given));
             Terminal.note(err(), Routines.describe());

@@ -53,7 +53,7 @@ final class FeedCommand extends ClientCommand {
     void run(Client client) throws Exception {
         require(key.isEmpty() || file.keyColumn == null, "give --key or --key-column, not both");
         ModelSettings given = serving.addTo(settings.checked());
-        try (Input input = new Input(file, err())) {
+        try (Input input = new Input(file, err(), true)) {
             ModelInfo existing = existing(client, given);
             Layout known = existing == null ? Layout.of(given) : Layout.of(client.withFeatures(existing));
             RowReader rows = input.forLearning(known, file.choices(settings.targets, settings.categorical));
@@ -138,6 +138,7 @@ final class FeedCommand extends ClientCommand {
                     } else if (row instanceof FileRow.Rejected rejected) {
                         input.reject(row.line(), rejected.reason());
                     }
+                    sender.sendIfInputPauses();
                 }
             } catch (TableException e) {
                 throw new CommandException(

@@ -56,9 +56,10 @@ public final class Gramline {
     boolean version;
 
     /** gRPC has a log of its own, with a stack trace for each bad message or handshake. Held, or it forgets its level. */
-private static final java.util.logging.Logger GRPC_LOG = java.util.logging.Logger.getLogger("io.grpc");
+    private static final java.util.logging.Logger GRPC_LOG = java.util.logging.Logger.getLogger("io.grpc");
 
-public static void main(String[] args) throws ReflectiveOperationException { GRPC_LOG.setLevel(java.util.logging.Level.SEVERE);
+    public static void main(String[] args) throws ReflectiveOperationException {
+        GRPC_LOG.setLevel(java.util.logging.Level.SEVERE);
         System.exit(run(StandardStreams.output(), StandardStreams.error(), args));
     }
 

@@ -10,10 +10,13 @@ import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 
 /** The open file of a command: its rows, how far they have been read, and those that were rejected. */
 final class Input implements AutoCloseable {
     private static final int REJECTIONS_NAMED = 100;
+
+    private static final Duration LINGER = Duration.ofMillis(100);
 
     private final PrintWriter err;
     private final CountingInputStream bytes;
@@ -21,12 +24,13 @@ final class Input implements AutoCloseable {
     private final Table table;
     private long rejected;
 
-    Input(FileOptions file, PrintWriter err) {
+    /** @param prompt whether to act on the rows of a slow pipe as they come */
+    Input(FileOptions file, PrintWriter err, boolean prompt) {
         this.err = err;
         try {
             size = !isStandard(file.path) && Files.isRegularFile(file.path) ? Files.size(file.path) : -1;
             bytes = new CountingInputStream(open(file.path));
-            table = Table.open(bytes, file.reading());
+            table = prompt && size < 0 ? Table.openPipe(bytes, file.reading()) : Table.open(bytes, file.reading());
         } catch (IOException e) {
             throw CommandException.cannot("read " + file.path, e);
         }
@@ -56,6 +60,11 @@ final class Input implements AutoCloseable {
 
     Progress progress(String task) {
         return new Progress(err, task, size, Progress.INTERVAL);
+    }
+
+    /** Whether a batch that began at a {@link System#nanoTime} should go now, since no further row is coming soon. */
+    boolean pauses(long batchBegan) {
+        return table.pausesUntil(batchBegan + LINGER.toNanos());
     }
 
     long bytesRead() {

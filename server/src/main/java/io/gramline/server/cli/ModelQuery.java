@@ -27,7 +27,7 @@ abstract class ModelQuery extends ClientCommand {
     @Override
     final void run(Client client) throws Exception {
         require(key.isEmpty() || file.keyColumn == null, "give --key or --key-column, not both");
-        try (Input input = new Input(file, err())) {
+        try (Input input = new Input(file, err(), true)) {
             ModelInfo info = client.model(model, "");
             if (info.getSamplesLearned() == 0) {
                 throw new CommandException("model " + model + " has learnt no samples yet");

@@ -80,7 +80,9 @@ final class PredictCommand extends ModelQuery {
                 "a classifier has no --interval; try --probabilities");
         try (PredictionWriter output = new PredictionWriter(out(), rows.layout().targets(), classes(client, info));
                 Progress progress = input.progress("Predicting")) {
-            for (List<Question> batch = nextBatch(client, rows); !batch.isEmpty(); batch = nextBatch(client, rows)) {
+            for (List<Question> batch = nextBatch(client, input, rows);
+                    !batch.isEmpty();
+                    batch = nextBatch(client, input, rows)) {
                 progress.erase();
                 for (Question question : batch) {
                     if (question.answer == null) {
@@ -107,11 +109,12 @@ final class PredictCommand extends ModelQuery {
         return List.copyOf(classes);
     }
 
-    private List<Question> nextBatch(Client client, RowReader rows) {
+    private List<Question> nextBatch(Client client, Input input, RowReader rows) {
+        long began = System.nanoTime();
         List<Question> batch = new ArrayList<>();
         Map<String, List<Question>> byKey = new LinkedHashMap<>();
         for (int bytes = 0; batch.size() < Sender.BATCH_ROWS && bytes < Sender.BATCH_BYTES; ) {
-            FileRow row = rows.next();
+            FileRow row = !batch.isEmpty() && input.pauses(began) ? null : rows.next();
             if (row == null) {
                 break;
             }

@@ -30,6 +30,7 @@ final class Sender {
     private final LearnRequest.Builder batch = LearnRequest.newBuilder();
     private final List<Long> lines = new ArrayList<>();
     private int batchBytes;
+    private long batchBegan;
     private @Nullable Call inFlight;
     private long accepted;
 
@@ -44,11 +45,22 @@ final class Sender {
     }
 
     void add(long line, Sample sample) throws InterruptedException {
+        if (lines.isEmpty()) {
+            batchBegan = System.nanoTime();
+        }
         batch.addSamples(sample);
         lines.add(line);
         batchBytes += sample.getSerializedSize();
         if (lines.size() == BATCH_ROWS || batchBytes >= BATCH_BYTES) {
             sendBatch();
+            awaitLearnt(MOST_BATCHES_AHEAD);
+        }
+    }
+
+    void sendIfInputPauses() throws InterruptedException {
+        if (!lines.isEmpty() && input.pauses(batchBegan)) {
+            sendBatch();
+            awaitAccepted();
             awaitLearnt(MOST_BATCHES_AHEAD);
         }
     }

@@ -1,9 +1,8 @@
 package io.gramline.server.cli;
 
-import io.gramline.server.limits.CallLimits;
-import picocli.CommandLine.Mixin;
-import io.gramline.server.StartupException;
 import io.gramline.server.ServerOptions;
+import io.gramline.server.StartupException;
+import io.gramline.server.limits.CallLimits;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -13,6 +12,7 @@ import java.util.Properties;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
@@ -99,11 +99,13 @@ final class ServeOptions {
     ServerOptions.Role role = ServerOptions.Role.ALL;
 
     @Mixin
-AccessOptions access = new AccessOptions();
+    AccessOptions access = new AccessOptions();
 
-Running start(Path directory) throws StartupException { return Running.start(in(directory), httpPort, access.access(), CallLimits.standard()); }
+    Running start(Path directory) throws StartupException {
+        return Running.start(in(directory), httpPort, access.access(), CallLimits.standard());
+    }
 
-ServerOptions in(Path directory) {
+    ServerOptions in(Path directory) {
         return new ServerOptions(
                 bind,
                 grpcPort,

@@ -1,19 +1,19 @@
 package io.gramline.server.grpc;
 
-import io.gramline.server.limits.CallMemory;
 import io.gramline.server.access.Grant;
-import java.io.InputStream;
-import java.util.List;
-import io.grpc.MethodDescriptor;
 import io.gramline.server.access.Scope;
+import io.gramline.server.access.Tokens;
+import io.gramline.server.limits.CallMemory;
+import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;
 import io.grpc.ServerMethodDefinition;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.ServiceDescriptor;
-import io.gramline.server.access.Tokens;
+import java.io.InputStream;
+import java.util.List;
+
 /** Stands before every gRPC method: checks the token, and has each message weighed before it is parsed. */
 final class Admission {
-    
 
     /** Leaves a request unread. */
     private static final MethodDescriptor.Marshaller<InputStream> UNREAD = new MethodDescriptor.Marshaller<>() {
@@ -40,9 +40,11 @@ final class Admission {
     }
 
     ServerServiceDefinition guard(ServerServiceDefinition service) {
-        List<ServerMethodDefinition<?, ?>> methods =
-                service.getMethods().stream().<ServerMethodDefinition<?, ?>>map(this::guard).toList();
-        ServiceDescriptor.Builder described = ServiceDescriptor.newBuilder(service.getServiceDescriptor().getName())
+        List<ServerMethodDefinition<?, ?>> methods = service.getMethods().stream()
+                .<ServerMethodDefinition<?, ?>>map(this::guard)
+                .toList();
+        ServiceDescriptor.Builder described = ServiceDescriptor.newBuilder(
+                        service.getServiceDescriptor().getName())
                 .setSchemaDescriptor(service.getServiceDescriptor().getSchemaDescriptor());
         methods.forEach(method -> described.addMethod(method.getMethodDescriptor()));
         ServerServiceDefinition.Builder guarded = ServerServiceDefinition.builder(described.build());
@@ -56,17 +58,18 @@ final class Admission {
         Scope scope = Permissions.scope(method);
         RequestReader<Q> reader = new RequestReader<>(method);
         return ServerMethodDefinition.create(
-                method.toBuilder(UNREAD, method.getResponseMarshaller()).build(),
-                (call, headers) -> {
+                method.toBuilder(UNREAD, method.getResponseMarshaller()).build(), (call, headers) -> {
                     CallMeter meter = CallMeter.current();
-                    MeteredCall<Q, R> metered = new MeteredCall<>(call, method, reader, meter); meter.open(metered);
+                    MeteredCall<Q, R> metered = new MeteredCall<>(call, method, reader, meter);
+                    meter.open(metered);
                     try {
                         Grant grant = isProbe ? Grant.NOTHING : tokens.grant(headers.get(GrpcEndpoint.AUTHORIZATION));
                         if (!isProbe && scope != null) {
                             grant.require(scope);
                         }
                         meter.admit(grant, isProbe ? forProbes : memory);
-                        return metered.listener(definition.getServerCallHandler().startCall(metered, headers));
+                        return metered.listener(
+                                definition.getServerCallHandler().startCall(metered, headers));
                     } catch (RuntimeException e) {
                         metered.refuse(e);
                         return new ServerCall.Listener<>() {};

@@ -1,25 +1,26 @@
 package io.gramline.server.grpc;
 
-import java.util.ArrayDeque;
+import io.gramline.server.access.Grant;
+import io.gramline.server.api.Caller;
 import io.gramline.server.limits.CallLimits;
 import io.gramline.server.limits.CallMemory;
-import io.gramline.server.api.Caller;
-import java.util.function.Consumer;
-import io.grpc.Context;
-import java.util.Deque;
-import java.time.Duration;
-import io.gramline.server.access.Grant;
-import io.grpc.Grpc;
 import io.gramline.server.limits.Lease;
+import io.gramline.server.limits.Weights;
+import io.grpc.Context;
+import io.grpc.Grpc;
 import io.grpc.MethodDescriptor;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.grpc.ServerStreamTracer;
-import java.util.Set;
-import java.net.SocketAddress;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
-import io.gramline.server.limits.Weights;
+import java.net.SocketAddress;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The memory and the time that one gRPC call takes.
  *
@@ -125,7 +126,10 @@ public final class CallMeter extends ServerStreamTracer {
         arriving = null;
         if (!type.clientSendsOneMessage()) {
             arrivingSince = NEVER;
-            lastMessage = System.nanoTime(); lease.take(Weights.CALL); } return lease;
+            lastMessage = System.nanoTime();
+            lease.take(Weights.CALL);
+        }
+        return lease;
     }
 
     /** The pieces of an upload get no reply each. */
@@ -141,11 +145,17 @@ public final class CallMeter extends ServerStreamTracer {
     }
 
     synchronized void answered() {
-lastMessage = System.nanoTime(); repliesWaiting++; }
+        lastMessage = System.nanoTime();
+        repliesWaiting++;
+    }
 
-synchronized void repliesLeft() { for (; repliesWaiting > 0; repliesWaiting--) { releaseOldest(); } }
+    synchronized void repliesLeft() {
+        for (; repliesWaiting > 0; repliesWaiting--) {
+            releaseOldest();
+        }
+    }
 
-private void releaseOldest() {
+    private void releaseOldest() {
         if (!leases.isEmpty()) {
             leases.remove().release();
         }

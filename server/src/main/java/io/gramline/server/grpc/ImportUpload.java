@@ -14,7 +14,7 @@ import java.nio.channels.Channels;
 final class ImportUpload implements StreamObserver<ImportModelRequest> {
     private static final long LARGEST = 4L << 30;
 
-private final ModelApi api;
+    private final ModelApi api;
     private final Spool spool;
     private final StreamObserver<ModelInfo> responses;
     private String model = "";
@@ -36,7 +36,12 @@ private final ModelApi api;
         if (model.isEmpty()) {
             model = request.getModel();
         }
-        try { if (spool.channel.position() + request.getData().size() > LARGEST) { throw new InvalidInputException("an imported file may take " + (LARGEST >> 30) + " GiB; export its keys apart"); } request.getData().writeTo(Channels.newOutputStream(spool.channel));
+        try {
+            if (spool.channel.position() + request.getData().size() > LARGEST) {
+                throw new InvalidInputException(
+                        "an imported file may take " + (LARGEST >> 30) + " GiB; export its keys apart");
+            }
+            request.getData().writeTo(Channels.newOutputStream(spool.channel));
         } catch (IOException | InvalidInputException e) {
             onError(e);
             responses.onError(Statuses.of(e));

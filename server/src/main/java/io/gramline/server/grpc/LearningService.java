@@ -43,6 +43,7 @@ final class LearningService extends LearningServiceGrpc.LearningServiceImplBase 
 
     @Override
     public StreamObserver<LearnRequest> streamLearn(StreamObserver<LearnResponse> responses) {
-        return OrderedStream.serve(responses, request -> api.learn(request, CallMeter.caller()), api.accumulatingReceipts());
+        return OrderedStream.serve(
+                responses, request -> api.learn(request, CallMeter.caller()), api.accumulatingReceipts());
     }
 }

@@ -1,28 +1,29 @@
 package io.gramline.server.grpc;
 
-import java.io.InputStream;
+import io.gramline.server.api.Statuses;
+import io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;
 import io.grpc.Status;
-import io.gramline.server.api.Statuses;
-import io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
+import java.io.InputStream;
+
 /** A call as its service sees it. It can be refused at any time, from any thread; the service then sees it cancelled. */
 final class MeteredCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
     private final MethodDescriptor<Q, R> method;
     private final RequestReader<Q> reader;
     private final CallMeter meter;
     private volatile boolean closed;
-private volatile boolean refused;
+    private volatile boolean refused;
 
     /** Of a call's methods only the descriptor names the type of its requests, so the cast is safe. */
     @SuppressWarnings("unchecked")
-    MeteredCall(ServerCall<InputStream, R> call, MethodDescriptor<Q, R> method, RequestReader<Q> reader, CallMeter meter) {
+    MeteredCall(
+            ServerCall<InputStream, R> call, MethodDescriptor<Q, R> method, RequestReader<Q> reader, CallMeter meter) {
         super((ServerCall<Q, R>) call);
         this.method = method;
         this.reader = reader;
         this.meter = meter;
-        
     }
 
     ServerCall.Listener<InputStream> listener(ServerCall.Listener<Q> service) {
@@ -41,7 +42,8 @@ private volatile boolean refused;
 
             @Override
             public void onReady() {
-                meter.repliesLeft(); unlessClosed(service::onReady);
+                meter.repliesLeft();
+                unlessClosed(service::onReady);
             }
 
             @Override
@@ -70,8 +72,6 @@ private volatile boolean refused;
         }
     }
 
-    
-
     synchronized void refuse(RuntimeException reason) {
         if (!closed) {
             refused = true;
@@ -95,7 +95,12 @@ private volatile boolean refused;
     public synchronized void sendMessage(R response) {
         if (!closed) {
             super.sendMessage(response);
-            if (!method.getType().serverSendsOneMessage()) { meter.answered(); if (isReady()) { meter.repliesLeft(); } }
+            if (!method.getType().serverSendsOneMessage()) {
+                meter.answered();
+                if (isReady()) {
+                    meter.repliesLeft();
+                }
+            }
         }
     }
 

@@ -1,12 +1,12 @@
 package io.gramline.server.grpc;
 
-import io.grpc.health.v1.HealthGrpc;
 import io.gramline.inference.GRPCInferenceServiceGrpc;
-import io.grpc.health.v1.HealthGrpc;
-import io.grpc.MethodDescriptor;
-import org.jspecify.annotations.Nullable;
 import io.gramline.server.access.Scope;
+import io.grpc.MethodDescriptor;
+import io.grpc.health.v1.HealthGrpc;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** What each gRPC method asks of its caller. One that is not listed needs the admin scope. */
 final class Permissions {
     private static final Set<MethodDescriptor<?, ?>> PROBES = Set.of(

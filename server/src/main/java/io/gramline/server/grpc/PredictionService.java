@@ -18,14 +18,12 @@ import java.util.function.UnaryOperator;
 /** A small prediction takes less time than a change of thread, so it runs on the transport's. */
 final class PredictionService extends PredictionServiceGrpc.PredictionServiceImplBase {
     private static final int FEW_ROWS = 64;
-private static final Executor HERE = Runnable::run;
+    private static final Executor HERE = Runnable::run;
 
     private final PredictionApi api;
-    
 
     PredictionService(PredictionApi api) {
         this.api = api;
-        
     }
 
     @Override
@@ -40,16 +38,19 @@ private static final Executor HERE = Runnable::run;
 
     private CompletableFuture<PredictResponse> predict(PredictRequest request) {
         boolean small = request.getRowsCount() <= FEW_ROWS && !request.hasInterval();
-        Caller caller = CallMeter.caller(); return Statuses.callOn(small ? HERE : api.workers(caller), () -> api.predict(request, caller));
+        Caller caller = CallMeter.caller();
+        return Statuses.callOn(small ? HERE : api.workers(caller), () -> api.predict(request, caller));
     }
 
     @Override
     public void explain(ExplainRequest request, StreamObserver<ExplainResponse> responses) {
-        Caller caller = CallMeter.caller(); Calls.answer(responses, Statuses.callOn(api.workers(caller), () -> api.explain(request, caller)));
+        Caller caller = CallMeter.caller();
+        Calls.answer(responses, Statuses.callOn(api.workers(caller), () -> api.explain(request, caller)));
     }
 
     @Override
     public void compare(CompareRequest request, StreamObserver<CompareResponse> responses) {
-        Caller caller = CallMeter.caller(); Calls.answer(responses, Statuses.callOn(api.workers(caller), () -> api.compare(request, caller)));
+        Caller caller = CallMeter.caller();
+        Calls.answer(responses, Statuses.callOn(api.workers(caller), () -> api.compare(request, caller)));
     }
 }

@@ -3,16 +3,17 @@ package io.gramline.server.grpc;
 import com.google.common.io.ByteStreams;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.DiscardUnknownFieldsParser;
+import com.google.protobuf.Message;
+import com.google.protobuf.Parser;
+import io.gramline.core.sample.InvalidInputException;
+import io.gramline.server.limits.Lease;
+import io.gramline.server.limits.Weights;
+import io.grpc.KnownLength;
+import io.grpc.MethodDescriptor;
 import java.io.IOException;
 import java.io.InputStream;
-import io.gramline.core.sample.InvalidInputException;
-import io.grpc.KnownLength;
-import io.gramline.server.limits.Lease;
-import com.google.protobuf.Message;
-import io.grpc.MethodDescriptor;
 import java.util.Objects;
-import com.google.protobuf.Parser;
-import io.gramline.server.limits.Weights;
+
 /** Parses one method's requests, once there is memory for the result. */
 final class RequestReader<Q> {
     private final Descriptor type;

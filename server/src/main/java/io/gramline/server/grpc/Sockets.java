@@ -1,10 +1,5 @@
 package io.gramline.server.grpc;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Set;
-import java.net.SocketAddress;
-import org.apache.kafka.common.utils.ThreadUtils;
-import java.util.concurrent.TimeUnit;
 import io.grpc.netty.shaded.io.netty.channel.Channel;
 import io.grpc.netty.shaded.io.netty.channel.ChannelHandlerContext;
 import io.grpc.netty.shaded.io.netty.channel.ChannelInboundHandlerAdapter;
@@ -13,6 +8,12 @@ import io.grpc.netty.shaded.io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.grpc.netty.shaded.io.netty.channel.ServerChannel;
 import io.grpc.netty.shaded.io.netty.channel.nio.NioIoHandler;
 import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioServerSocketChannel;
+import java.net.SocketAddress;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.utils.ThreadUtils;
+
 /** The gRPC port's connections and threads. gRPC itself can neither limit the number of connections nor close one. */
 final class Sockets implements AutoCloseable {
     final EventLoopGroup threads = new MultiThreadIoEventLoopGroup(

@@ -1,19 +1,20 @@
 package io.gramline.server.http;
 
 import io.gramline.server.access.Access;
-import io.gramline.server.limits.CallLimits;
-import io.gramline.server.api.Caller;
-import java.util.concurrent.Executor;
 import io.gramline.server.access.Grant;
+import io.gramline.server.access.Scope;
+import io.gramline.server.access.Tls;
+import io.gramline.server.api.Caller;
+import io.gramline.server.limits.CallLimits;
+import io.grpc.Status;
+import io.vertx.core.Handler;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
-import org.jspecify.annotations.Nullable;
 import io.vertx.ext.web.RoutingContext;
+import java.util.concurrent.Executor;
 import javax.net.ssl.SSLPeerUnverifiedException;
-import io.gramline.server.access.Scope;
-import io.grpc.Status;
-import io.gramline.server.access.Tls;
-import io.vertx.core.Handler;
+import org.jspecify.annotations.Nullable;
+
 /** Stands before every route but the probes: checks the caller's certificate and token before its body is read. */
 record Admission(Access access, CallLimits limits, Executor workers) {
     /** @param scope null if any token will do */
@@ -34,7 +35,9 @@ record Admission(Access access, CallLimits limits, Executor workers) {
             try {
                 request.connection().sslSession().getPeerCertificates();
             } catch (SSLPeerUnverifiedException e) {
-                throw Status.UNAUTHENTICATED.withDescription("this server needs a client certificate").asRuntimeException();
+                throw Status.UNAUTHENTICATED
+                        .withDescription("this server needs a client certificate")
+                        .asRuntimeException();
             }
         }
         return access.tokens().grant(request.getHeader(HttpHeaders.AUTHORIZATION));

@@ -1,13 +1,13 @@
 package io.gramline.server.http;
 
-import io.gramline.streams.routing.JsonMessages;
-import java.io.IOException;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.MessageOrBuilder;
 import com.google.protobuf.util.JsonFormat;
+import io.gramline.streams.routing.JsonMessages;
 import io.grpc.Status;
+import java.io.IOException;
 
 /** The API's messages as JSON: protobuf's mapping, with zeros written out. */
 public final class ApiJson {
@@ -40,7 +40,8 @@ public final class ApiJson {
                 JsonMessages.merge(json.toStringUtf8(), builder);
                 return builder;
             }
-        } catch (IOException e) { fault = String.valueOf(e.getMessage());
+        } catch (IOException e) {
+            fault = String.valueOf(e.getMessage());
         }
         throw Status.INVALID_ARGUMENT
                 .withDescription("the body is not a JSON "

@@ -1,28 +1,29 @@
 package io.gramline.server.http;
 
-import io.gramline.v1.AwaitLearnedRequest;
-import io.gramline.v1.CompareRequest;
-import java.util.concurrent.CompletableFuture;
-import io.gramline.v1.ExplainRequest;
-import java.util.function.Function;
-import io.gramline.v1.GetModelRequest;
+import com.google.common.primitives.Ints;
+import com.google.protobuf.Message;
+import io.gramline.core.sample.InvalidInputException;
 import io.gramline.server.GramlineServer;
+import io.gramline.server.access.Scope;
+import io.gramline.server.api.PredictionApi;
 import io.gramline.server.inference.InferenceApi;
 import io.gramline.server.inference.InferenceJson;
-import io.gramline.core.sample.InvalidInputException;
+import io.gramline.v1.AwaitLearnedRequest;
+import io.gramline.v1.CompareRequest;
+import io.gramline.v1.ExplainRequest;
+import io.gramline.v1.GetModelRequest;
 import io.gramline.v1.LearnRequest;
-import java.util.List;
 import io.gramline.v1.ListModelsRequest;
-import com.google.protobuf.Message;
-import java.util.Objects;
 import io.gramline.v1.PredictRequest;
-import io.gramline.server.api.PredictionApi;
+import io.vertx.core.Future;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import io.gramline.server.access.Scope;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import io.vertx.core.Future;
-import com.google.common.primitives.Ints;
+
 /** The routes that need a running server. Each makes the call that its gRPC twin makes, and needs the same scope. */
 record ApiRoutes(Router router, Admission admission) {
     /** A prediction for a body up to this size takes less time than handing it to another thread. */
@@ -30,27 +31,62 @@ record ApiRoutes(Router router, Admission admission) {
 
     void addV1(GramlineServer server) {
         PredictionApi predictions = server.predictions();
-        router.post("/v1/predict").handler(admission.to(Scope.PREDICT, exchange -> compute(exchange,
-                () -> ApiJson.compact(predictions.predict(exchange.parse(PredictRequest.newBuilder()).build(), exchange.caller)))));
-        router.post("/v1/explain").handler(admission.to(Scope.PREDICT, exchange -> exchange.onWorker(
-                () -> ApiJson.compact(predictions.explain(exchange.parse(ExplainRequest.newBuilder()).build(), exchange.caller)))));
-        router.post("/v1/compare").handler(admission.to(Scope.PREDICT, exchange -> exchange.onWorker(
-                () -> ApiJson.compact(predictions.compare(exchange.parse(CompareRequest.newBuilder()).build(), exchange.caller)))));
-        post("/v1/learn", exchange -> server.learning().learn(exchange.parse(LearnRequest.newBuilder()).build(), exchange.caller));
-        post("/v1/await-learned", exchange -> server.learning().awaitLearned(exchange.parse(AwaitLearnedRequest.newBuilder()).build()));
-        get("/v1/models", call -> server.models().listModels(ListModelsRequest.newBuilder()
-                .setPageSize(pageSize(call)).setPageToken(parameter(call, "pageToken")).build()));
-        get("/v1/models/:model", call -> server.models().getModel(GetModelRequest.newBuilder()
-                .setModel(model(call)).setKey(parameter(call, "key")).build()));
+        router.post("/v1/predict")
+                .handler(admission.to(
+                        Scope.PREDICT,
+                        exchange -> compute(
+                                exchange,
+                                () -> ApiJson.compact(predictions.predict(
+                                        exchange.parse(PredictRequest.newBuilder())
+                                                .build(),
+                                        exchange.caller)))));
+        router.post("/v1/explain")
+                .handler(admission.to(
+                        Scope.PREDICT,
+                        exchange -> exchange.onWorker(() -> ApiJson.compact(predictions.explain(
+                                exchange.parse(ExplainRequest.newBuilder()).build(), exchange.caller)))));
+        router.post("/v1/compare")
+                .handler(admission.to(
+                        Scope.PREDICT,
+                        exchange -> exchange.onWorker(() -> ApiJson.compact(predictions.compare(
+                                exchange.parse(CompareRequest.newBuilder()).build(), exchange.caller)))));
+        post(
+                "/v1/learn",
+                exchange -> server.learning()
+                        .learn(exchange.parse(LearnRequest.newBuilder()).build(), exchange.caller));
+        post(
+                "/v1/await-learned",
+                exchange -> server.learning()
+                        .awaitLearned(
+                                exchange.parse(AwaitLearnedRequest.newBuilder()).build()));
+        get(
+                "/v1/models",
+                call -> server.models()
+                        .listModels(ListModelsRequest.newBuilder()
+                                .setPageSize(pageSize(call))
+                                .setPageToken(parameter(call, "pageToken"))
+                                .build()));
+        get(
+                "/v1/models/:model",
+                call -> server.models()
+                        .getModel(GetModelRequest.newBuilder()
+                                .setModel(model(call))
+                                .setKey(parameter(call, "key"))
+                                .build()));
     }
 
     void addV2(InferenceApi api) {
         InferenceJson json = new InferenceJson(api);
         for (String path : List.of("/v2/models/:model", "/v2/models/:model/versions/:version")) {
-            router.get(path).handler(admission.to(null, exchange -> exchange.join(json.metadata(model(exchange.call), version(exchange.call)))));
-            router.get(path + "/ready").handler(admission.to(null, exchange -> exchange
-                    .join(api.isReady(model(exchange.call), version(exchange.call)))
-                    .map(ready -> Replies.readiness(exchange.call.response(), ready))));
+            router.get(path)
+                    .handler(admission.to(
+                            null,
+                            exchange -> exchange.join(json.metadata(model(exchange.call), version(exchange.call)))));
+            router.get(path + "/ready")
+                    .handler(admission.to(
+                            null,
+                            exchange -> exchange.join(api.isReady(model(exchange.call), version(exchange.call)))
+                                    .map(ready -> Replies.readiness(exchange.call.response(), ready))));
             router.post(path + "/infer").handler(admission.to(Scope.PREDICT, exchange -> infer(json, exchange)));
         }
     }
@@ -58,24 +94,32 @@ record ApiRoutes(Router router, Admission admission) {
     private static Future<String> infer(InferenceJson json, Exchange exchange) {
         RoutingContext call = exchange.call;
         String jsonLength = call.request().getHeader(InferenceJson.JSON_LENGTH);
-        return compute(exchange, () -> json.infer(model(call), version(call), exchange.body, jsonLength, exchange.caller))
+        return compute(
+                        exchange,
+                        () -> json.infer(model(call), version(call), exchange.body, jsonLength, exchange.caller))
                 .compose(exchange::join);
     }
 
     /** Parses on a worker. The reply is printed where no full queue can refuse it, since Kafka has the samples by then. */
     private void post(String path, Function<Exchange, CompletableFuture<? extends Message>> api) {
-        router.post(path).handler(admission.to(Scope.LEARN, exchange -> exchange.onWorker(() -> api.apply(exchange))
-                .compose(pending -> exchange.join(pending))
-                .map(ApiJson::compact)));
+        router.post(path)
+                .handler(admission.to(
+                        Scope.LEARN,
+                        exchange -> exchange.onWorker(() -> api.apply(exchange))
+                                .compose(pending -> exchange.join(pending))
+                                .map(ApiJson::compact)));
     }
 
     private void get(String path, Function<RoutingContext, CompletableFuture<? extends Message>> api) {
-        router.get(path).handler(admission.to(null, exchange -> exchange.join(api.apply(exchange.call))
-                .compose(response -> exchange.onWorker(() -> {
-                    String json = ApiJson.compact(response);
-                    exchange.caller.lease().take(json.length());
-                    return json;
-                }))));
+        router.get(path)
+                .handler(admission.to(
+                        null,
+                        exchange -> exchange.join(api.apply(exchange.call))
+                                .compose(response -> exchange.onWorker(() -> {
+                                    String json = ApiJson.compact(response);
+                                    exchange.caller.lease().take(json.length());
+                                    return json;
+                                }))));
     }
 
     private static <T> Future<T> compute(Exchange exchange, Supplier<T> work) {

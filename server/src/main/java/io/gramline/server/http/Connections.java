@@ -1,13 +1,14 @@
 package io.gramline.server.http;
 
 import io.gramline.server.limits.CallLimits;
+import io.vertx.core.Handler;
+import io.vertx.core.http.HttpConnection;
+import io.vertx.core.net.impl.ConnectionBase;
+import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
 import java.util.HashMap;
-import io.vertx.core.http.HttpConnection;
 import java.util.Map;
-import io.vertx.ext.web.RoutingContext;
-import io.vertx.core.net.impl.ConnectionBase;
-import io.vertx.core.Handler;
+
 /** Bounds the number of connections, and how long each may keep the server waiting. Used from one event loop. */
 final class Connections implements Handler<RoutingContext> {
     private static final class Use {
@@ -66,6 +67,10 @@ final class Connections implements Handler<RoutingContext> {
 
     /** Vert.x's own close would wait for the replies to be read. */
     private static void hangUp(HttpConnection connection) {
-        var unused = ((ConnectionBase) connection).channel().pipeline().firstContext().close();
+        var unused = ((ConnectionBase) connection)
+                .channel()
+                .pipeline()
+                .firstContext()
+                .close();
     }
 }

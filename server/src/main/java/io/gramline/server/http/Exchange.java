@@ -1,24 +1,25 @@
 package io.gramline.server.http;
 
+import com.google.common.primitives.Longs;
 import com.google.protobuf.ByteString;
-import io.gramline.server.limits.CallLimits;
-import java.util.concurrent.Callable;
-import io.gramline.server.api.Caller;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.concurrent.Executor;
-import io.vertx.core.http.HttpHeaders;
 import com.google.protobuf.Message;
-import java.util.Objects;
-import io.vertx.ext.web.RoutingContext;
+import com.google.protobuf.UnsafeByteOperations;
+import io.gramline.server.api.Caller;
+import io.gramline.server.api.Statuses;
+import io.gramline.server.limits.CallLimits;
+import io.gramline.server.limits.Weights;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
-import io.gramline.server.api.Statuses;
-import com.google.protobuf.UnsafeByteOperations;
-import io.gramline.server.limits.Weights;
 import io.vertx.core.Future;
-import com.google.common.primitives.Longs;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.ext.web.RoutingContext;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
 /**
  * One request and its reply, with the memory that they hold. The body is read whatever its Content-Type: curl calls
  * JSON a form, and Triton's client names none.
@@ -43,8 +44,13 @@ final class Exchange {
     }
 
     void answerBy(Answer answer, Duration patience) {
-        long timer = call.vertx().setTimer(patience.toMillis(), late -> refuse(
-                408, Status.Code.DEADLINE_EXCEEDED, "the request did not arrive within " + patience.toSeconds() + " s"));
+        long timer = call.vertx()
+                .setTimer(
+                        patience.toMillis(),
+                        late -> refuse(
+                                408,
+                                Status.Code.DEADLINE_EXCEEDED,
+                                "the request did not arrive within " + patience.toSeconds() + " s"));
         call.addEndHandler(ended -> {
             call.vertx().cancelTimer(timer);
             if (!call.response().ended()) {
@@ -57,9 +63,11 @@ final class Exchange {
             call.request().endHandler(whole -> {
                 call.vertx().cancelTimer(timer);
                 if (!over) {
-                    Future.succeededFuture(this).compose(answer::to).onComplete(
-                            json -> end(Replies.send(call.response(), json)),
-                            failure -> end(Replies.fail(call.response(), failure)));
+                    Future.succeededFuture(this)
+                            .compose(answer::to)
+                            .onComplete(
+                                    json -> end(Replies.send(call.response(), json)),
+                                    failure -> end(Replies.fail(call.response(), failure)));
                 }
             });
         }
@@ -73,7 +81,9 @@ final class Exchange {
 
     private boolean fits(long bytes) {
         if (bytes > CallLimits.MESSAGE_BYTES) {
-            refuse(413, Status.Code.RESOURCE_EXHAUSTED,
+            refuse(
+                    413,
+                    Status.Code.RESOURCE_EXHAUSTED,
                     "the body is over " + (CallLimits.MESSAGE_BYTES >> 20) + " MiB; send fewer rows a call");
         }
         return !over;

@@ -1,33 +1,31 @@
 package io.gramline.server.http;
 
-import io.gramline.server.access.Access;
-import io.gramline.server.api.Backend;
-import io.gramline.server.limits.CallLimits;
-import io.vertx.core.http.ClientAuth;
-import java.util.concurrent.ExecutorService;
-import io.vertx.core.net.KeyCertOptions;
-import java.util.concurrent.TimeUnit;
-import io.gramline.server.access.Tls;
-import io.vertx.core.net.TrustOptions;
-import io.vertx.core.Future;
 import io.gramline.server.GramlineServer;
 import io.gramline.server.StartupException;
+import io.gramline.server.access.Access;
+import io.gramline.server.access.Tls;
+import io.gramline.server.api.Backend;
 import io.gramline.server.inference.InferenceApi;
+import io.gramline.server.limits.CallLimits;
 import io.grpc.Status;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.http.ClientAuth;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.json.JsonObject;
+import io.vertx.core.net.KeyCertOptions;
 import io.vertx.core.net.SocketAddress;
+import io.vertx.core.net.TrustOptions;
 import io.vertx.ext.web.Router;
-import io.vertx.ext.web.RoutingContext;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.UnknownHostException;
 import java.util.List;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The HTTP listener. It answers probes from the moment it listens, and calls once it has a server. */
@@ -36,41 +34,53 @@ public final class HttpApi implements AutoCloseable {
             // Otherwise Vert.x leaves a cache folder behind after a crash.
             .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
     private final Router router = Router.router(vertx);
-    private final ExecutorService workers = Backend.pool("gramline-http-%d", Runtime.getRuntime().availableProcessors());
-private final HttpServer listener;
-private final Admission admission;
-private volatile @Nullable GramlineServer server;
+    private final ExecutorService workers =
+            Backend.pool("gramline-http-%d", Runtime.getRuntime().availableProcessors());
+    private final HttpServer listener;
+    private final Admission admission;
+    private volatile @Nullable GramlineServer server;
 
-private HttpApi(Access access, CallLimits limits) {
-// HTTP/1.1 alone, so that a connection carries one request at a time.
-HttpServerOptions options = new HttpServerOptions().setHandle100ContinueAutomatically(true).setHttp2ClearTextEnabled(false).setUseAlpn(false);
-Tls tls = access.tls();
-if (tls != null) {
-options.setSsl(true).setKeyCertOptions(KeyCertOptions.wrap(tls.identity()));
-if (tls.clients() != null) { options.setTrustOptions(TrustOptions.wrap(tls.clients())).setClientAuth(ClientAuth.REQUEST); }
-}
-listener = vertx.createHttpServer(options);
-admission = new Admission(access, limits, workers);
-}
+    private HttpApi(Access access, CallLimits limits) {
+        // HTTP/1.1 alone, so that a connection carries one request at a time.
+        HttpServerOptions options = new HttpServerOptions()
+                .setHandle100ContinueAutomatically(true)
+                .setHttp2ClearTextEnabled(false)
+                .setUseAlpn(false);
+        Tls tls = access.tls();
+        if (tls != null) {
+            options.setSsl(true).setKeyCertOptions(KeyCertOptions.wrap(tls.identity()));
+            if (tls.clients() != null) {
+                options.setTrustOptions(TrustOptions.wrap(tls.clients())).setClientAuth(ClientAuth.REQUEST);
+            }
+        }
+        listener = vertx.createHttpServer(options);
+        admission = new Admission(access, limits, workers);
+    }
 
-/** Starts to listen. Port 0 picks a free one. */
-public static HttpApi listen(String bind, int port, Access access, CallLimits limits) throws StartupException {
-InetAddress address = access.listenAddress(bind);
-HttpApi http = new HttpApi(access, limits);
-Connections connections = new Connections(limits);
-http.router.route().handler(connections).handler(new OriginGuard(access, bind, address.isLoopbackAddress()));
-http.addStandingRoutes();
-try {
-http.vertx.deployVerticle(onOneEventLoop -> {
-http.vertx.setPeriodic(limits.tickMillis(), tick -> connections.enforceDeadlines());
-return http.listener.connectionHandler(connections::connected)
-.exceptionHandler(handshakeFailed -> {})
-.requestHandler(http.router).listen(SocketAddress.inetSocketAddress(new InetSocketAddress(address, port)));
-}).toCompletionStage().toCompletableFuture().join();
-return http;
-} catch (CompletionException e) {
-http.close();
-Throwable cause = e.getCause() == null ? e : e.getCause();
+    /** Starts to listen. Port 0 picks a free one. */
+    public static HttpApi listen(String bind, int port, Access access, CallLimits limits) throws StartupException {
+        InetAddress address = access.listenAddress(bind);
+        HttpApi http = new HttpApi(access, limits);
+        Connections connections = new Connections(limits);
+        http.router.route().handler(connections).handler(new OriginGuard(access, bind, address.isLoopbackAddress()));
+        http.addStandingRoutes();
+        try {
+            http.vertx
+                    .deployVerticle(onOneEventLoop -> {
+                        http.vertx.setPeriodic(limits.tickMillis(), tick -> connections.enforceDeadlines());
+                        return http.listener
+                                .connectionHandler(connections::connected)
+                                .exceptionHandler(handshakeFailed -> {})
+                                .requestHandler(http.router)
+                                .listen(SocketAddress.inetSocketAddress(new InetSocketAddress(address, port)));
+                    })
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join();
+            return http;
+        } catch (CompletionException e) {
+            http.close();
+            Throwable cause = e.getCause() == null ? e : e.getCause();
             throw new StartupException(
                     "cannot listen for HTTP on " + bind + ":" + port + " (" + cause.getMessage()
                             + "); choose another --http-port or --bind",
@@ -91,7 +101,8 @@ Throwable cause = e.getCause() == null ? e : e.getCause();
             });
         }
         router.get("/v2")
-                .handler(admission.to(null, exchange -> Future.succeededFuture(ApiJson.compact(InferenceApi.serverMetadata()))));
+                .handler(admission.to(
+                        null, exchange -> Future.succeededFuture(ApiJson.compact(InferenceApi.serverMetadata()))));
         router.errorHandler(
                 400,
                 call -> Replies.fail(
@@ -117,9 +128,10 @@ Throwable cause = e.getCause() == null ? e : e.getCause();
         router.errorHandler(500, call -> Replies.fail(call.response(), call.failure()));
     }
 
-    
-public void serve(GramlineServer running) {
-        ApiRoutes routes = new ApiRoutes(router, admission); routes.addV1(running); routes.addV2(new InferenceApi(running));
+    public void serve(GramlineServer running) {
+        ApiRoutes routes = new ApiRoutes(router, admission);
+        routes.addV1(running);
+        routes.addV2(new InferenceApi(running));
         server = running;
     }
 
@@ -128,6 +140,10 @@ public void serve(GramlineServer running) {
     }
 
     /** Takes no new call, and lets those under way end. */
-@Override public void close() { listener.shutdown(CallLimits.DRAIN.toSeconds(), TimeUnit.SECONDS).await(); vertx.close().await(); workers.shutdownNow();
+    @Override
+    public void close() {
+        listener.shutdown(CallLimits.DRAIN.toSeconds(), TimeUnit.SECONDS).await();
+        vertx.close().await();
+        workers.shutdownNow();
     }
 }

@@ -14,31 +14,43 @@ final class Replies {
     private Replies() {}
 
     /** Completes once the reply has left, or cannot. */
-static Future<Void> send(HttpServerResponse response, String json) {
-if (response.ended() || response.closed()) { return Future.succeededFuture(); }
-return response.putHeader(HttpHeaders.CONTENT_TYPE, "application/json").putHeader("X-Content-Type-Options", "nosniff").putHeader("Cross-Origin-Resource-Policy", "same-origin").end(json + "\n");
-}
+    static Future<Void> send(HttpServerResponse response, String json) {
+        if (response.ended() || response.closed()) {
+            return Future.succeededFuture();
+        }
+        return response.putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
+                .putHeader("X-Content-Type-Options", "nosniff")
+                .putHeader("Cross-Origin-Resource-Policy", "same-origin")
+                .end(json + "\n");
+    }
 
-/** Sets the status, and returns the JSON. */
-static String readiness(HttpServerResponse response, boolean ready) {
-response.setStatusCode(ready ? 200 : 503);
-return JsonObject.of("ready", ready).encode();
-}
+    /** Sets the status, and returns the JSON. */
+    static String readiness(HttpServerResponse response, boolean ready) {
+        response.setStatusCode(ready ? 200 : 503);
+        return JsonObject.of("ready", ready).encode();
+    }
 
-static Future<Void> fail(HttpServerResponse response, Throwable failure) {
-Status status = Statuses.of(failure).getStatus();
-return fail(response, httpStatus(status.getCode()), status.getCode(), Objects.toString(status.getDescription(), ""));
-}
+    static Future<Void> fail(HttpServerResponse response, Throwable failure) {
+        Status status = Statuses.of(failure).getStatus();
+        return fail(
+                response,
+                httpStatus(status.getCode()),
+                status.getCode(),
+                Objects.toString(status.getDescription(), ""));
+    }
 
-static Future<Void> fail(HttpServerResponse response, int status, Status.Code code, String message) {
-if (!response.headWritten()) {
-response.setStatusCode(status);
-if (status == 401) { response.putHeader("WWW-Authenticate", "Bearer"); }
-}
-return send(response, JsonObject.of("error", message, "code", code.name()).encode());
-}
+    static Future<Void> fail(HttpServerResponse response, int status, Status.Code code, String message) {
+        if (!response.headWritten()) {
+            response.setStatusCode(status);
+            if (status == 401) {
+                response.putHeader("WWW-Authenticate", "Bearer");
+            }
+        }
+        return send(
+                response, JsonObject.of("error", message, "code", code.name()).encode());
+    }
 
-private static int httpStatus(Status.Code code) {
+    private static int httpStatus(Status.Code code) {
         return switch (code) {
             case INVALID_ARGUMENT, FAILED_PRECONDITION, OUT_OF_RANGE -> 400;
             case UNAUTHENTICATED -> 401;

@@ -1,18 +1,17 @@
 package io.gramline.server.inference;
 
-import io.gramline.server.limits.CallLimits;
-import io.gramline.server.api.Caller;
-import java.util.concurrent.Executor;
-import io.gramline.server.limits.Lease;
-import io.gramline.core.sample.Limits;
-import io.gramline.server.limits.Weights;
 import com.google.protobuf.Value;
 import com.google.protobuf.util.Values;
+import io.gramline.core.sample.Limits;
 import io.gramline.inference.ModelMetadataResponse;
 import io.gramline.inference.ServerMetadataResponse;
 import io.gramline.inference.TensorMetadata;
 import io.gramline.server.GramlineServer;
 import io.gramline.server.Release;
+import io.gramline.server.api.Caller;
+import io.gramline.server.limits.CallLimits;
+import io.gramline.server.limits.Lease;
+import io.gramline.server.limits.Weights;
 import io.gramline.v1.FeatureInfo;
 import io.gramline.v1.GetModelRequest;
 import io.gramline.v1.Interval;
@@ -26,6 +25,7 @@ import io.grpc.StatusRuntimeException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
@@ -49,7 +49,8 @@ public final class InferenceApi {
             String key,
             @Nullable Double interval,
             List<Tensor> inputs,
-            List<String> outputs, Caller caller) {}
+            List<String> outputs,
+            Caller caller) {}
 
     /** @param unknownFeatures separated by commas; empty if the model knew every input */
     record Answer(String version, List<Tensor> outputs, String unknownFeatures) {}
@@ -137,9 +138,11 @@ public final class InferenceApi {
         }
     }
 
-    Executor workers(Caller caller) { return server.predictions().workers(caller); }
+    Executor workers(Caller caller) {
+        return server.predictions().workers(caller);
+    }
 
-/** Answers on the caller's thread, unless a matrix of text needs the model's feature names. */
+    /** Answers on the caller's thread, unless a matrix of text needs the model's feature names. */
     CompletableFuture<Answer> infer(Question question) {
         if (isMatrix(question.inputs()) && question.inputs().get(0).isText) {
             return describe(question.model(), question.key(), "").thenApply(info -> infer(question, features(info)));
@@ -162,7 +165,9 @@ public final class InferenceApi {
             throw Tensor.invalid(
                     INPUT, "is missing; send it with shape [rows, features], or a tensor for each feature");
         }
-        makeRoom(inputs, question.caller().lease()); if (isMatrix(inputs)) { addMatrix(request, inputs.get(0), names);
+        makeRoom(inputs, question.caller().lease());
+        if (isMatrix(inputs)) {
+            addMatrix(request, inputs.get(0), names);
         } else {
             addColumns(request, inputs);
         }
@@ -181,17 +186,19 @@ public final class InferenceApi {
     }
 
     /** A byte of a tensor can become a whole row. */
-private static void makeRoom(List<Tensor> inputs, Lease lease) {
-Tensor first = inputs.get(0);
-boolean matrix = isMatrix(inputs);
-long rows = matrix && first.shape.size() == 1 ? 1 : first.shape.get(0);
-CallLimits.checkRows(rows);
-int features = matrix ? (int) (first.size() / rows) : inputs.size();
-Limits.check("features", features, Limits.FEATURES);
-lease.take(rows * (2L * Weights.OBJECT + (long) features * (matrix && !first.isText ? Weights.NUMBER : Weights.NAMED_VALUE)));
-}
+    private static void makeRoom(List<Tensor> inputs, Lease lease) {
+        Tensor first = inputs.get(0);
+        boolean matrix = isMatrix(inputs);
+        long rows = matrix && first.shape.size() == 1 ? 1 : first.shape.get(0);
+        CallLimits.checkRows(rows);
+        int features = matrix ? (int) (first.size() / rows) : inputs.size();
+        Limits.check("features", features, Limits.FEATURES);
+        lease.take(rows
+                * (2L * Weights.OBJECT
+                        + (long) features * (matrix && !first.isText ? Weights.NUMBER : Weights.NAMED_VALUE)));
+    }
 
-/** A single dimension is a single row. */
+    /** A single dimension is a single row. */
     private static void addMatrix(PredictRequest.Builder request, Tensor matrix, List<String> names) {
         int width = matrix.shape.get(matrix.shape.size() - 1).intValue();
 

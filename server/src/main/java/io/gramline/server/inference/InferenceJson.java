@@ -1,8 +1,5 @@
 package io.gramline.server.inference;
 
-import io.gramline.server.api.Caller;
-import io.gramline.server.limits.Lease;
-import io.gramline.server.limits.Weights;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -14,6 +11,9 @@ import com.google.common.primitives.Ints;
 import com.google.protobuf.ByteString;
 import io.gramline.inference.ModelMetadataResponse;
 import io.gramline.inference.TensorMetadata;
+import io.gramline.server.api.Caller;
+import io.gramline.server.limits.Lease;
+import io.gramline.server.limits.Weights;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.io.IOException;
@@ -62,12 +62,14 @@ public final class InferenceJson {
     }
 
     /** Answers a request, given the value of its {@link #JSON_LENGTH} header if it has one. */
-    public CompletableFuture<String> infer(String model, String version, ByteString body, @Nullable String jsonLength, Caller caller) {
+    public CompletableFuture<String> infer(
+            String model, String version, ByteString body, @Nullable String jsonLength, Caller caller) {
         Integer split = jsonLength == null ? Integer.valueOf(body.size()) : Ints.tryParse(jsonLength);
         if (split == null || split < 0 || split > body.size()) {
             throw invalid(JSON_LENGTH + " must be a count of bytes within the body's " + body.size());
         }
-        caller.lease().take(Weights.ofJson(body.substring(0, split))); JsonNode request = parse(body.substring(0, split));
+        caller.lease().take(Weights.ofJson(body.substring(0, split)));
+        JsonNode request = parse(body.substring(0, split));
         JsonNode parameters = request.path("parameters");
         List<String> wanted = new ArrayList<>();
         request.path("outputs").forEach(output -> wanted.add(output.path("name").asText()));
@@ -78,7 +80,9 @@ public final class InferenceJson {
                 parameters.hasNonNull("interval")
                         ? InferenceApi.level(parameters.path("interval").asText())
                         : null,
-                inputs(request.path("inputs"), body.substring(split), caller.lease()), wanted, caller);
+                inputs(request.path("inputs"), body.substring(split), caller.lease()),
+                wanted,
+                caller);
         return api.infer(question).thenApply(answer -> toJson(model, request, answer));
     }
 

@@ -1,9 +1,5 @@
 package io.gramline.server.inference;
 
-import io.gramline.server.grpc.CallMeter;
-import io.gramline.server.api.Caller;
-import java.util.concurrent.Executor;
-import io.gramline.server.api.Statuses;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.primitives.Doubles;
@@ -24,18 +20,21 @@ import io.gramline.inference.ServerMetadataRequest;
 import io.gramline.inference.ServerMetadataResponse;
 import io.gramline.inference.ServerReadyRequest;
 import io.gramline.inference.ServerReadyResponse;
+import io.gramline.server.api.Caller;
+import io.gramline.server.grpc.CallMeter;
 import io.gramline.server.grpc.Calls;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 
 /** The protocol over gRPC. */
 public final class InferenceService extends GRPCInferenceServiceGrpc.GRPCInferenceServiceImplBase {
     /** Up to this size, a prediction takes less time than a change of thread. */
-private static final int INLINE_BYTES = 4 << 10;
+    private static final int INLINE_BYTES = 4 << 10;
 
-private final InferenceApi api;
+    private final InferenceApi api;
 
     public InferenceService(InferenceApi api) {
         this.api = api;
@@ -78,8 +77,11 @@ private final InferenceApi api;
     @Override
     public void modelInfer(ModelInferRequest request, StreamObserver<ModelInferResponse> reply) {
         Caller caller = CallMeter.caller();
-Executor executor = request.getSerializedSize() <= INLINE_BYTES ? Runnable::run : api.workers(caller);
-Calls.answer(reply, Statuses.callOn(executor, () -> api.infer(toQuestion(request, caller))).thenCompose(answer -> answer)
+        Executor executor = request.getSerializedSize() <= INLINE_BYTES ? Runnable::run : api.workers(caller);
+        Calls.answer(
+                reply,
+                completedFuture(request)
+                        .thenComposeAsync(asked -> api.infer(toQuestion(asked, caller)), executor)
                         .thenApply(answer -> toResponse(request, answer)));
     }
 
@@ -96,7 +98,8 @@ Calls.answer(reply, Statuses.callOn(executor, () -> api.infer(toQuestion(request
             String name = input.getName();
             Datatype type = Datatype.of(name, input.getDatatype());
             if (raw > 0) {
-                inputs.add(Tensor.ofRaw(name, input.getShapeList(), type, request.getRawInputContents(inputs.size()), caller.lease()));
+                inputs.add(Tensor.ofRaw(
+                        name, input.getShapeList(), type, request.getRawInputContents(inputs.size()), caller.lease()));
             } else if (type == Datatype.BYTES) {
                 List<ByteString> elements = input.getContents().getBytesContentsList();
                 inputs.add(Tensor.ofTexts(
@@ -117,7 +120,9 @@ Calls.answer(reply, Statuses.callOn(executor, () -> api.infer(toQuestion(request
                 interval.isEmpty() ? null : InferenceApi.level(interval),
                 inputs,
                 request.getOutputsList().stream()
-                        .map(InferRequestedOutput::getName).toList(), caller);
+                        .map(InferRequestedOutput::getName)
+                        .toList(),
+                caller);
     }
 
     private static String parameter(ModelInferRequest request, String name) {

@@ -1,10 +1,10 @@
 package io.gramline.server.inference;
 
 import com.google.common.base.Ascii;
-import io.gramline.server.limits.Lease;
-import io.gramline.core.sample.Limits;
-import io.gramline.server.limits.Weights;
 import com.google.protobuf.ByteString;
+import io.gramline.core.sample.Limits;
+import io.gramline.server.limits.Lease;
+import io.gramline.server.limits.Weights;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.nio.ByteBuffer;
@@ -44,7 +44,9 @@ final class Tensor {
         return new Tensor(name, shape, true, new double[0], texts);
     }
 
-    static Tensor ofRaw(String name, List<Long> shape, Datatype type, ByteString bytes, Lease lease) { lease.take((long) bytes.size() / type.bytes * (type == Datatype.BYTES ? Weights.OBJECT / 2 : Double.BYTES)); ByteBuffer raw = bytes.asReadOnlyByteBuffer().slice().order(ByteOrder.LITTLE_ENDIAN);
+    static Tensor ofRaw(String name, List<Long> shape, Datatype type, ByteString bytes, Lease lease) {
+        lease.take((long) bytes.size() / type.bytes * (type == Datatype.BYTES ? Weights.OBJECT / 2 : Double.BYTES));
+        ByteBuffer raw = bytes.asReadOnlyByteBuffer().slice().order(ByteOrder.LITTLE_ENDIAN);
         if (type == Datatype.BYTES) {
             List<String> texts = new ArrayList<>();
             while (raw.hasRemaining()) {

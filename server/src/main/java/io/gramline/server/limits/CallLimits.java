@@ -1,7 +1,8 @@
 package io.gramline.server.limits;
 
-import java.time.Duration;
 import io.gramline.core.sample.InvalidInputException;
+import java.time.Duration;
+
 /**
  * The limits on calls. Tests shrink those that are components.
  *
@@ -19,7 +20,10 @@ public record CallLimits(CallMemory memory, Duration slow, Duration idle, int co
 
     public static CallLimits standard() {
         return new CallLimits(
-                new CallMemory(Runtime.getRuntime().maxMemory() / 4), Duration.ofMinutes(1), Duration.ofMinutes(10), 2_000);
+                new CallMemory(Runtime.getRuntime().maxMemory() / 4),
+                Duration.ofMinutes(1),
+                Duration.ofMinutes(10),
+                2_000);
     }
 
     /** How often deadlines are looked at. */

@@ -1,7 +1,8 @@
 package io.gramline.server.limits;
 
-import java.util.concurrent.atomic.AtomicLong;
 import io.grpc.Status;
+import java.util.concurrent.atomic.AtomicLong;
+
 /** The memory that calls in flight may hold together. A call that finds no room is refused, and never waits. */
 public final class CallMemory {
     /** Calls up to this size have an eighth of the memory to themselves, so that bulk work cannot shut them out. */
@@ -33,8 +34,9 @@ public final class CallMemory {
     void take(long bytes, long total) {
         if (total > forLargeCalls) {
             throw Status.RESOURCE_EXHAUSTED
-                    .withDescription("the call needs at least " + (total >> 20) + " MiB of memory, and this server gives one "
-                            + (forLargeCalls >> 20) + " MiB; send fewer rows a call, or give the server a larger heap")
+                    .withDescription("the call needs at least " + (total >> 20)
+                            + " MiB of memory, and this server gives one " + (forLargeCalls >> 20)
+                            + " MiB; send fewer rows a call, or give the server a larger heap")
                     .asRuntimeException();
         }
         long most = total <= SMALL_CALL ? capacity : forLargeCalls;

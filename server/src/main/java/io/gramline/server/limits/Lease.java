@@ -1,8 +1,9 @@
 package io.gramline.server.limits;
 
+import io.grpc.Status;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
-import io.grpc.Status;
+
 /** The memory of one request. It returns once the transport, and all work queued for the request, are done with it. */
 public final class Lease {
     private final CallMemory memory;
@@ -27,9 +28,11 @@ public final class Lease {
     }
 
     /** What all leases may hold together. */
-public long capacity() { return memory.capacity(); }
+    public long capacity() {
+        return memory.capacity();
+    }
 
-/** An executor whose tasks keep this lease, since a queue holds a request even after its caller has gone. */
+    /** An executor whose tasks keep this lease, since a queue holds a request even after its caller has gone. */
     public Executor on(Executor executor) {
         return task -> {
             hold();

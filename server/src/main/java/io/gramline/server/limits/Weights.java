@@ -4,9 +4,10 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
-import java.io.IOException;
-import io.gramline.core.sample.InvalidInputException;
 import com.google.protobuf.WireFormat;
+import io.gramline.core.sample.InvalidInputException;
+import java.io.IOException;
+
 /**
  * Upper estimates of the heap that a request takes once it is parsed and worked on. Its size alone says little, since
  * two bytes on the wire can become an object. So a pass that allocates nothing counts the objects first.

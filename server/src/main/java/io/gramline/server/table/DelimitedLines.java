@@ -11,6 +11,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -31,7 +32,7 @@ final class DelimitedLines implements LineSource {
     private final int fewestCells;
     private long lastLine;
 
-    DelimitedLines(Reader text, char separator, @Nullable Integer headerLine) {
+    DelimitedLines(Reader text, char separator, @Nullable Integer headerLine, BooleanSupplier paused) {
         this.separator = separator;
         this.records = CsvReader.builder()
                 .fieldSeparator(separator)
@@ -41,7 +42,9 @@ final class DelimitedLines implements LineSource {
                 .ofCsvRecord(text)
                 .iterator();
         List<Line> top = new ArrayList<>();
-        for (Line line = read(); line != null; line = top.size() < TOP_LINES ? read() : null) {
+        for (Line line = read();
+                line != null;
+                line = top.size() < TOP_LINES && (top.size() < 2 || !paused.getAsBoolean()) ? read() : null) {
             top.add(line);
         }
         if (top.isEmpty()) {
@@ -83,6 +86,11 @@ final class DelimitedLines implements LineSource {
     @Override
     public boolean favoursDecimalComma() {
         return separator == ';';
+    }
+
+    @Override
+    public boolean hasReadAhead() {
+        return !ahead.isEmpty();
     }
 
     @Override

@@ -14,6 +14,11 @@ interface LineSource {
     /** Whether the format leaves it open that 1.234 is a thousand and more. */
     boolean favoursDecimalComma();
 
+    /** Whether it has read lines that it has not yet returned. */
+    default boolean hasReadAhead() {
+        return false;
+    }
+
     /** Returns null at the end. */
     @Nullable
     Line next();

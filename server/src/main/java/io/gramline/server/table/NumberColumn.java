@@ -23,7 +23,11 @@ final class NumberColumn {
     /** Words that fill gaps among numbers, but are categories like any other among words. */
     private static final Pattern GAP_WORD = Pattern.compile("(?i)none|nil|unknown|missing|error|[-+]?inf(inity)?");
 
+    /** Units that scale a number. Beside 5% or 5k, a bare 0.9 may or may not have been scaled already. */
+    private static final Set<String> SCALES = Set.of("%", "k", "K", "M", "bn");
+
     private final String name;
+    private final boolean isScaled;
     private final String unit;
     private final boolean mixesUnits;
     private final boolean holdsNumbers;
@@ -50,7 +54,8 @@ final class NumberColumn {
         Map<String, Long> units =
                 numerals.stream().collect(Collectors.groupingBy(Numeral::unit, TreeMap::new, Collectors.counting()));
         this.unit = usualUnit(units, numerals.size());
-        boolean measurements = words.isEmpty() && Set.copyOf(numerals).size() > MOST_CODES;
+        this.isScaled = SCALES.contains(unit);
+        boolean measurements = words.isEmpty() && (Set.copyOf(numerals).size() > MOST_CODES || units.containsKey("%"));
         numerals.stream().filter(numeral -> !fits(numeral)).forEach(numeral -> words.add(numeral.toString()));
         numerals.removeIf(numeral -> !fits(numeral));
         this.holdsNumbers = areStrays(words, numerals);
@@ -94,14 +99,19 @@ final class NumberColumn {
         return mixesUnits;
     }
 
+    /** What a cell should be, for a message. */
+    String expected() {
+        return isScaled ? "number in " + unit : "number";
+    }
+
     /** Returns NaN if the cell is no number. */
     double read(String cell, long line) {
-        if (mark != null) {
+        if (mark != null && !isScaled) {
             double plain = mark.parsePlain(cell);
             if (!Double.isNaN(plain)) {
                 return plain;
             }
-        } else if (cell.indexOf('.') < 0) {
+        } else if (!isScaled && cell.indexOf('.') < 0) {
             double whole = DecimalMark.POINT.parsePlain(cell);
             if (!Double.isNaN(whole)) {
                 return whole;
@@ -122,7 +132,8 @@ final class NumberColumn {
     }
 
     private boolean fits(Numeral numeral) {
-        return numeral.unit().isEmpty() || numeral.unit().equals(unit);
+        return numeral.unit().equals(unit)
+                || (numeral.unit().isEmpty() && (!isScaled || numeral.withPoint() == 0 || numeral.withComma() == 0));
     }
 
     /** Chooses the mark for a cell such as 1.234, which is a number under both. */

@@ -70,6 +70,10 @@ public final class RowReader {
         note("the file lacks these columns of the model, which count as missing: ", absent);
         note("these columns have no name, and are left out: ", columns.unnamed());
         note("these columns have numbers in several units, so they count as categories: ", columns.withMixedUnits());
+        if (learning && expected.isEmpty() && table.shortHead() > 0) {
+            notes.accept("the input is slow, so the kind of each column is taken from the rows so far ("
+                    + table.shortHead() + "); --categorical and --task settle it");
+        }
         if (!learning) {
             note("the model does not use these columns: ", columns.unknown());
         } else if (!expected.isEmpty()) {
@@ -120,7 +124,10 @@ public final class RowReader {
             if (output == null) {
                 String fault = cell.isEmpty()
                         ? "is empty"
-                        : "has " + Cells.quote(cell) + (layout.isClassification() ? "" : ", not a number");
+                        : "has " + Cells.quote(cell)
+                                + (layout.isClassification()
+                                        ? ""
+                                        : ", not a " + target.numbers().expected());
                 return new FileRow.Rejected(
                         line.number(), "the target, column " + Cells.quote(target.name()) + ", " + fault);
             }
@@ -189,7 +196,7 @@ public final class RowReader {
 
     private void stray(Column column, String cell, long line) {
         if (++strays[column.place()] <= STRAYS_NAMED_IN_A_COLUMN) {
-            String expected = column.role() == Role.NUMBER ? "number" : "date or time";
+            String expected = column.role() == Role.NUMBER ? column.numbers().expected() : "date or time";
             notes.accept("line " + line + ", column " + Cells.quote(column.name()) + ": " + Cells.quote(cell)
                     + " is no " + expected + ", and counts as missing");
         }

@@ -7,11 +7,14 @@ import java.io.InputStreamReader;
 import java.io.PushbackReader;
 import java.io.Reader;
 import java.nio.charset.CodingErrorAction;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -23,15 +26,24 @@ public final class Table {
     private static final int START_CHARS = 1 << 20;
     private static final Pattern JSON_ARRAY = Pattern.compile("\\s*\\[\\s*\\{");
 
+    /** How long a pipe has to bring its first rows, once it has brought one. */
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
     private final LineSource lines;
+    private final @Nullable Arrivals pipe;
     private final ReadOptions options;
     private final List<Line> head = new ArrayList<>();
     private final Iterator<Line> unread;
 
-    private Table(LineSource lines, ReadOptions options) {
+    private Table(LineSource lines, ReadOptions options, @Nullable Arrivals pipe, BooleanSupplier paused) {
         this.lines = lines;
+        this.pipe = pipe;
         this.options = options;
-        for (Line line = lines.next(); line != null; line = head.size() < HEAD_ROWS ? lines.next() : null) {
+        for (Line line = lines.next();
+                line != null;
+                line = head.size() < HEAD_ROWS && (lines.hasReadAhead() || !paused.getAsBoolean())
+                        ? lines.next()
+                        : null) {
             head.add(line);
         }
         unread = head.iterator();
@@ -44,14 +56,30 @@ public final class Table {
 
     /** Reads the first rows. The caller closes the stream. */
     public static Table open(InputStream bytes, ReadOptions options) throws IOException {
-        BufferedReader text = new BufferedReader(new InputStreamReader(
+        return open(new BufferedReader(decode(bytes, options)), options, null);
+    }
+
+    /** For a stream that may be slow: it decides on the rows that come at once, and can tell when more are not at hand. */
+    public static Table openPipe(InputStream bytes, ReadOptions options) throws IOException {
+        Arrivals pipe = new Arrivals(decode(bytes, options));
+        return open(pipe, options, pipe);
+    }
+
+    private static Reader decode(InputStream bytes, ReadOptions options) {
+        return new InputStreamReader(
                 bytes,
                 options.encoding()
                         .newDecoder()
                         .onMalformedInput(CodingErrorAction.REPLACE)
                         .onUnmappableCharacter(CodingErrorAction.REPLACE)
-                        .replaceWith(String.valueOf(Cells.UNDECODABLE))));
-        String start = readStart(text);
+                        .replaceWith(String.valueOf(Cells.UNDECODABLE)));
+    }
+
+    private static Table open(Reader text, ReadOptions options, @Nullable Arrivals pipe) throws IOException {
+        Supplier<Long> deadline =
+                com.google.common.base.Suppliers.memoize(() -> System.nanoTime() + PATIENCE.toNanos())::get;
+        BooleanSupplier paused = () -> pipe != null && pipe.pausesUntil(deadline.get());
+        String start = readStart(text, paused);
         String first = start.lines()
                 .filter(line -> !JsonLines.isFiller(line))
                 .findFirst()
@@ -66,16 +94,20 @@ public final class Table {
             throw new TableException("the file is one JSON array; write one object a line, as jq -c '.[]' does");
         }
         if (first.stripLeading().startsWith("{")) {
-            return new Table(new JsonLines(new BufferedReader(joined(start, text))), options);
+            return new Table(new JsonLines(new BufferedReader(joined(start, text))), options, pipe, paused);
         }
         char separator = options.separator() == null ? Separator.find(start) : options.separator();
         // A hint's line end stays, so that lines keep their numbers.
         String table = Separator.HINT.matcher(start).lookingAt() ? start.substring(first.length()) : start;
-        return new Table(new DelimitedLines(joined(table, text), separator, options.headerLine()), options);
+        return new Table(
+                new DelimitedLines(joined(table, text), separator, options.headerLine(), paused),
+                options,
+                pipe,
+                paused);
     }
 
     /** Reads the top lines, without a byte order mark. */
-    private static String readStart(Reader text) throws IOException {
+    private static String readStart(Reader text, BooleanSupplier paused) throws IOException {
         StringBuilder start = new StringBuilder();
         for (int ends = 0; ends < DelimitedLines.TOP_LINES && start.length() < START_CHARS; ) {
             int next = text.read();
@@ -83,12 +115,23 @@ public final class Table {
                 break;
             }
             start.append((char) next);
-            ends += next == '\n' ? 1 : 0;
+            if (next == '\n' && ++ends >= fewestLines(start) && paused.getAsBoolean()) {
+                break;
+            }
         }
         return start.substring(start.indexOf("\uFEFF") == 0 ? 1 : 0);
     }
 
+    /** A row of JSON needs no header. */
+    private static int fewestLines(StringBuilder start) {
+        return start.charAt(0) == '{' ? 1 : 2;
+    }
+
     private static Reader joined(String start, Reader rest) throws IOException {
+        if (rest instanceof Arrivals pipe) {
+            pipe.unread(start);
+            return pipe;
+        }
         PushbackReader text = new PushbackReader(rest, start.length() + 1);
         text.unread(start.toCharArray());
         return text;
@@ -132,6 +175,16 @@ public final class Table {
                 .filter(line -> line.fault() == null && !Cells.isMissing(line.cell(column)))
                 .map(line -> new Cell(line.number(), line.cell(column)))
                 .toList();
+    }
+
+    /** Waits for a row or the end, and says whether neither came by a {@link System#nanoTime}. */
+    public boolean pausesUntil(long deadline) {
+        return pipe != null && !unread.hasNext() && !lines.hasReadAhead() && pipe.pausesUntil(deadline);
+    }
+
+    /** How many rows the decisions rest on, if a pause made them fewer than usual; else 0. */
+    int shortHead() {
+        return head.size() < HEAD_ROWS && pipe != null && !pipe.hasEnded() ? head.size() : 0;
     }
 
     /** Returns null at the end. */

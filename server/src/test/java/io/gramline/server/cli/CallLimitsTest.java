@@ -1,44 +1,47 @@
 package io.gramline.server.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.gramline.server.access.Access;
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
+import io.gramline.server.access.Tokens;
 import io.gramline.server.limits.CallLimits;
 import io.gramline.server.limits.CallMemory;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import io.gramline.v1.ExplainRequest;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.io.IOException;
-import java.net.InetAddress;
 import io.gramline.server.limits.Lease;
-import java.util.List;
-import io.grpc.ManagedChannel;
-import io.grpc.MethodDescriptor;
-import java.nio.file.Path;
-import java.util.function.Predicate;
+import io.gramline.server.limits.Weights;
+import io.gramline.v1.ExplainRequest;
 import io.gramline.v1.PredictRequest;
 import io.gramline.v1.PredictionServiceGrpc;
 import io.gramline.v1.Row;
-import java.util.Set;
-import java.net.Socket;
+import io.grpc.ManagedChannel;
+import io.grpc.MethodDescriptor;
 import io.grpc.Status;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.gramline.server.access.Tokens;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.net.URI;
-import io.gramline.server.limits.Weights;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.awaitility.Awaitility.await;
 import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** A server whose limits are small enough to reach. After each test, all its memory must be free again. */
 class CallLimitsTest {
-    private static final CallLimits LIMITS = new CallLimits(new CallMemory(32 << 20), Duration.ofSeconds(4), Duration.ofSeconds(5), 8);
+    private static final CallLimits LIMITS =
+            new CallLimits(new CallMemory(32 << 20), Duration.ofSeconds(4), Duration.ofSeconds(5), 8);
     private static final MethodDescriptor<?, ?> PREDICT = PredictionServiceGrpc.getPredictMethod();
     private static final MethodDescriptor<?, ?> STREAM = PredictionServiceGrpc.getStreamPredictMethod();
     private static final HttpClient WEB = HttpClient.newHttpClient();
@@ -48,7 +51,8 @@ class CallLimitsTest {
 
     @BeforeAll
     static void start(@TempDir Path folder) throws Exception {
-        LiveServer.call("feed --model limited " + LiveServer.LINEAR, Call.plane(folder)).succeeds();
+        LiveServer.call("feed --model limited " + LiveServer.LINEAR, Call.plane(folder))
+                .succeeds();
         server = LiveServer.another(new Access(Tokens.NONE, null, Set.of("models.test"), false), LIMITS);
     }
 
@@ -69,16 +73,26 @@ class CallLimitsTest {
 
     private static byte[] rows(int count) {
         Row row = Row.newBuilder().addVector(1).addVector(2).build();
-        return PredictRequest.newBuilder().setModel("limited").addAllRows(Collections.nCopies(count, row)).build().toByteArray();
+        return PredictRequest.newBuilder()
+                .setModel("limited")
+                .addAllRows(Collections.nCopies(count, row))
+                .build()
+                .toByteArray();
     }
 
     private static HttpResponse<String> post(int rows) throws Exception {
-        String json = "{\"model\":\"limited\",\"rows\":[" + String.join(",", Collections.nCopies(rows, "{\"vector\":[1,2]}")) + "]}";
-        return WEB.send(HttpRequest.newBuilder(URI.create(server.httpUrl() + "/v1/predict")).POST(HttpRequest.BodyPublishers.ofString(json)).build(), HttpResponse.BodyHandlers.ofString());
+        String json = "{\"model\":\"limited\",\"rows\":["
+                + String.join(",", Collections.nCopies(rows, "{\"vector\":[1,2]}")) + "]}";
+        return WEB.send(
+                HttpRequest.newBuilder(URI.create(server.httpUrl() + "/v1/predict"))
+                        .POST(HttpRequest.BodyPublishers.ofString(json))
+                        .build(),
+                HttpResponse.BodyHandlers.ofString());
     }
 
     private static Socket connect(String address, String text) throws IOException {
-        Socket socket = new Socket(InetAddress.getLoopbackAddress(), Integer.parseInt(address.substring(address.lastIndexOf(':') + 1)));
+        Socket socket = new Socket(
+                InetAddress.getLoopbackAddress(), Integer.parseInt(address.substring(address.lastIndexOf(':') + 1)));
         socket.setSoTimeout(60_000);
         socket.getOutputStream().write(text.getBytes(UTF_8));
         return socket;
@@ -97,12 +111,27 @@ class CallLimitsTest {
 
     @Test
     void whatIsTooLargeIsRefusedByName() throws Exception {
-        assertRefused(RawCalls.call(channel, PREDICT, new byte[CallLimits.MESSAGE_BYTES + 1]), Status.Code.RESOURCE_EXHAUSTED, "maximum size");
-        assertRefused(RawCalls.call(channel, PREDICT, rows(CallLimits.ROWS + 1)), Status.Code.INVALID_ARGUMENT, "100000 rows");
-        byte[] emptyRows = PredictRequest.newBuilder().addAllRows(Collections.nCopies(1_000_000, Row.getDefaultInstance())).build().toByteArray();
+        assertRefused(
+                RawCalls.call(channel, PREDICT, new byte[CallLimits.MESSAGE_BYTES + 1]),
+                Status.Code.RESOURCE_EXHAUSTED,
+                "maximum size");
+        assertRefused(
+                RawCalls.call(channel, PREDICT, rows(CallLimits.ROWS + 1)),
+                Status.Code.INVALID_ARGUMENT,
+                "100000 rows");
+        byte[] emptyRows = PredictRequest.newBuilder()
+                .addAllRows(Collections.nCopies(1_000_000, Row.getDefaultInstance()))
+                .build()
+                .toByteArray();
         assertRefused(RawCalls.call(channel, PREDICT, emptyRows), Status.Code.RESOURCE_EXHAUSTED, "fewer rows");
-        byte[] longReply = ExplainRequest.parseFrom(rows(5_000)).toBuilder().setTop(64).build().toByteArray();
-        assertRefused(RawCalls.call(channel, PredictionServiceGrpc.getExplainMethod(), longReply), Status.Code.RESOURCE_EXHAUSTED, "fewer rows");
+        byte[] longReply = ExplainRequest.parseFrom(rows(5_000)).toBuilder()
+                .setTop(64)
+                .build()
+                .toByteArray();
+        assertRefused(
+                RawCalls.call(channel, PredictionServiceGrpc.getExplainMethod(), longReply),
+                Status.Code.RESOURCE_EXHAUSTED,
+                "fewer rows");
         assertThat(post(60_000).body()).contains("RESOURCE_EXHAUSTED", "fewer rows");
     }
 
@@ -137,7 +166,8 @@ class CallLimitsTest {
         RawCalls.Open idle = RawCalls.open(channel, STREAM);
         Socket silentGrpc = connect(server.grpcAddress(), "");
         Socket halfAHead = connect(server.httpUrl(), "GET /healthz HT");
-        Socket halfABody = connect(server.httpUrl(), "POST /v1/predict HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{");
+        Socket halfABody =
+                connect(server.httpUrl(), "POST /v1/predict HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{");
         assertRefused(unsent.end().join(), Status.Code.DEADLINE_EXCEEDED, "did not arrive");
         assertRefused(idle.end().join(), Status.Code.DEADLINE_EXCEEDED, "idle");
         readToEnd(silentGrpc);
@@ -147,10 +177,19 @@ class CallLimitsTest {
 
     @Test
     void aReplyThatIsNotReadDoesNotKeepItsMemory() throws Exception {
-        byte[] longReply = ExplainRequest.parseFrom(rows(350)).toBuilder().setTop(64).build().toByteArray();
-        ManagedChannel narrow = io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder.forTarget(server.grpcAddress()).usePlaintext().flowControlWindow(1 << 16).build();
+        byte[] longReply = ExplainRequest.parseFrom(rows(350)).toBuilder()
+                .setTop(64)
+                .build()
+                .toByteArray();
+        ManagedChannel narrow = io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder.forTarget(server.grpcAddress())
+                .usePlaintext()
+                .flowControlWindow(1 << 16)
+                .build();
         try {
-            RawCalls.open(narrow, PredictionServiceGrpc.getExplainMethod()).send(longReply).call().halfClose();
+            RawCalls.open(narrow, PredictionServiceGrpc.getExplainMethod())
+                    .send(longReply)
+                    .call()
+                    .halfClose();
             awaitUsed(used -> used > 1 << 20);
             awaitUsed(used -> used == 0);
         } finally {
@@ -163,7 +202,9 @@ class CallLimitsTest {
         for (String address : List.of(server.httpUrl(), server.grpcAddress())) {
             List<Socket> sockets = new ArrayList<>();
             for (int i = 0; i < LIMITS.connections(); i++) {
-                sockets.add(connect(address, "GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n".repeat(address.startsWith("http") ? 1 : 0)));
+                sockets.add(connect(
+                        address,
+                        "GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n".repeat(address.startsWith("http") ? 1 : 0)));
             }
             try (Socket extra = connect(address, "")) {
                 assertThat(extra.getInputStream().read()).isEqualTo(-1);
@@ -178,8 +219,11 @@ class CallLimitsTest {
     @Test
     void aProxyMayKeepANameThatIsAllowed() throws Exception {
         String request = "GET /v1/models HTTP/1.1\r\nHost: %s\r\nConnection: close\r\n\r\n";
-        assertThat(readToEnd(connect(server.httpUrl(), request.formatted("Models.test")))).startsWith("HTTP/1.1 200");
-        assertThat(readToEnd(connect(server.httpUrl(), request.formatted("other.test")))).startsWith("HTTP/1.1 403").contains("--allow-host");
+        assertThat(readToEnd(connect(server.httpUrl(), request.formatted("Models.test"))))
+                .startsWith("HTTP/1.1 200");
+        assertThat(readToEnd(connect(server.httpUrl(), request.formatted("other.test"))))
+                .startsWith("HTTP/1.1 403")
+                .contains("--allow-host");
     }
 
     @Test
@@ -189,7 +233,9 @@ class CallLimitsTest {
         ManagedChannel caller = RawCalls.channel(stopping.grpcAddress());
         String json = "{\"model\":\"limited\",\"rows\":[{\"vector\":[1,2]}]}";
         RawCalls.Open grpc = RawCalls.open(caller, PREDICT);
-        Socket http = connect(stopping.httpUrl(), "POST /v1/predict HTTP/1.1\r\nHost: localhost\r\nContent-Length: " + json.length() + "\r\n\r\n");
+        Socket http = connect(
+                stopping.httpUrl(),
+                "POST /v1/predict HTTP/1.1\r\nHost: localhost\r\nContent-Length: " + json.length() + "\r\n\r\n");
         await().until(() -> limits.memory().used() == 2 * Weights.CALL);
         CompletableFuture<Void> stopped = CompletableFuture.runAsync(stopping::close);
         await().until(() -> !RawCalls.call(caller, PREDICT, rows(1)).isOk());

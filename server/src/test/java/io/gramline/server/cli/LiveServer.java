@@ -1,11 +1,11 @@
 package io.gramline.server.cli;
 
-import java.util.Map;
+import io.gramline.server.ServerOptions;
 import io.gramline.server.access.Access;
 import io.gramline.server.limits.CallLimits;
-import io.gramline.server.ServerOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** One server with every interface, shared by the tests of the command line, HTTP and the inference protocol. */
@@ -29,12 +29,21 @@ public final class LiveServer {
     private LiveServer() {}
 
     /** A predictor of the same models, with its own access and limits. */
-static Running another(Access access, CallLimits limits) throws Exception {
-ServerOptions options = new ServerOptions("127.0.0.1", 0, 0, Files.createTempDirectory(Path.of("target"), "predictor"), RUNNING.server().bootstrapServers(), Map.of(), "gramline", ServerOptions.Role.PREDICT, true);
-return Running.start(options, 0, access, limits);
-}
+    static Running another(Access access, CallLimits limits) throws Exception {
+        ServerOptions options = new ServerOptions(
+                "127.0.0.1",
+                0,
+                0,
+                Files.createTempDirectory(Path.of("target"), "predictor"),
+                RUNNING.server().bootstrapServers(),
+                Map.of(),
+                "gramline",
+                ServerOptions.Role.PREDICT,
+                true);
+        return Running.start(options, 0, access, limits);
+    }
 
-public static String grpcAddress() {
+    public static String grpcAddress() {
         return RUNNING.grpcAddress();
     }
 

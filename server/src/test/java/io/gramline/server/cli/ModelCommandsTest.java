@@ -1,6 +1,5 @@
 package io.gramline.server.cli;
 
-import io.grpc.InsecureChannelCredentials;
 import static io.gramline.server.cli.LiveServer.LINEAR;
 import static io.gramline.server.cli.LiveServer.call;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.util.Values;
 import io.gramline.v1.AwaitLearnedRequest;
 import io.gramline.v1.LearnRequest;
+import io.grpc.InsecureChannelCredentials;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -1,19 +1,20 @@
 package io.gramline.server.cli;
 
-import java.io.ByteArrayInputStream;
 import io.grpc.CallOptions;
 import io.grpc.ClientCall;
-import java.util.concurrent.CompletableFuture;
 import io.grpc.Grpc;
-import java.io.IOException;
-import java.io.InputStream;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
-import java.util.concurrent.TimeUnit;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
 /** gRPC calls of any method, with any bytes. */
 public final class RawCalls {
     private static final MethodDescriptor.Marshaller<byte[]> BYTES = new MethodDescriptor.Marshaller<>() {
@@ -49,19 +50,28 @@ public final class RawCalls {
     private RawCalls() {}
 
     public static ManagedChannel channel(String address) {
-        return Grpc.newChannelBuilder(address, InsecureChannelCredentials.create()).maxInboundMessageSize(Integer.MAX_VALUE).build();
+        return Grpc.newChannelBuilder(address, InsecureChannelCredentials.create())
+                .maxInboundMessageSize(Integer.MAX_VALUE)
+                .build();
     }
 
     public static Open open(io.grpc.Channel channel, MethodDescriptor<?, ?> method) {
         Open open = new Open(
-                channel.newCall(method.toBuilder(BYTES, BYTES).setType(MethodDescriptor.MethodType.UNKNOWN).build(), CallOptions.DEFAULT.withDeadlineAfter(90, TimeUnit.SECONDS)),
+                channel.newCall(
+                        method.toBuilder(BYTES, BYTES)
+                                .setType(MethodDescriptor.MethodType.UNKNOWN)
+                                .build(),
+                        CallOptions.DEFAULT.withDeadlineAfter(90, TimeUnit.SECONDS)),
                 new CompletableFuture<>());
-        open.call().start(new ClientCall.Listener<>() {
-            @Override
-            public void onClose(Status status, Metadata trailers) {
-                open.end().complete(status);
-            }
-        }, new Metadata());
+        open.call()
+                .start(
+                        new ClientCall.Listener<>() {
+                            @Override
+                            public void onClose(Status status, Metadata trailers) {
+                                open.end().complete(status);
+                            }
+                        },
+                        new Metadata());
         return open;
     }
 

@@ -1,16 +1,16 @@
 package io.gramline.server.http;
 
-import io.gramline.server.access.Access;
-import io.gramline.server.limits.CallLimits;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.gramline.server.access.Access;
 import io.gramline.server.cli.Call;
 import io.gramline.server.cli.LiveServer;
 import io.gramline.server.inference.InferenceJson;
+import io.gramline.server.limits.CallLimits;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -150,7 +150,9 @@ class HttpApiTest {
     void everyErrorIsJson() throws Exception {
         post("/v1/predict", "{'model': 'web', 'rows': [").fails(400, "PredictRequest");
         post("/v1/predict", "{'modle': 'web'}").fails(400, "modle");
-        post("/v1/predict", "[".repeat(50_000)).fails(400, "32 levels"); post("/v1/learn", "{}\n{}").fails(400, "one at a time"); post("/v1/predict", "{'model': 'nobody', 'rows': [{'vector': [1]}]}").fails(404, "nobody");
+        post("/v1/predict", "[".repeat(50_000)).fails(400, "32 levels");
+        post("/v1/learn", "{}\n{}").fails(400, "one at a time");
+        post("/v1/predict", "{'model': 'nobody', 'rows': [{'vector': [1]}]}").fails(404, "nobody");
         post("/v1/learn", " ".repeat(CallLimits.MESSAGE_BYTES + 1)).fails(413, "MiB");
         post(INFER, "").fails(400, "'input' is missing");
         send(to("/v1/models?pageSize=many")).fails(400, "pageSize");

@@ -1,6 +1,5 @@
 package io.gramline.server.inference;
 
-import io.gramline.server.api.Caller;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -11,6 +10,7 @@ import io.gramline.inference.InferParameter;
 import io.gramline.inference.InferTensor;
 import io.gramline.inference.ModelInferRequest;
 import io.gramline.inference.ModelInferResponse;
+import io.gramline.server.api.Caller;
 import io.gramline.server.cli.Call;
 import io.gramline.server.cli.LiveServer;
 import io.grpc.ManagedChannel;
@@ -124,6 +124,13 @@ class InferenceServiceTest {
         "FP32, 0000c03f, 1.5"
     })
     void readsEachDatatypeLittleEndian(Datatype type, String bytes, double expected) {
-        assertThat(Tensor.ofRaw("t", List.of(1L), type, hex(bytes), Caller.trusted().lease()).numbers).containsExactly(expected);
+        assertThat(Tensor.ofRaw(
+                                "t",
+                                List.of(1L),
+                                type,
+                                hex(bytes),
+                                Caller.trusted().lease())
+                        .numbers)
+                .containsExactly(expected);
     }
 }

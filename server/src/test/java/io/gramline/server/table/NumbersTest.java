@@ -106,6 +106,19 @@ class NumbersTest {
     }
 
     @Example
+    void aBareNumberAmongPercentagesIsNamedAndNotGuessed() {
+        Reading one = Reading.of("share,z,y\n5%,1,1\n0.9,1,1\n0,1,1\n7%,1,1\n8%,1,1\n");
+        assertThat(one.column("share")).containsExactly(5.0, null, 0.0, 7.0, 8.0);
+        assertThat(one.notes()).singleElement().asString().contains("line 3", "0.9", "no number in %");
+        for (String rows : List.of("5%,1\n0.9,1\n6%,1\n", "5%,1\n0.9,1\n0.8,1\n")) {
+            assertThat(Reading.of("share,y\n" + rows.repeat(5)).notes())
+                    .singleElement()
+                    .asString()
+                    .contains("several units", "share");
+        }
+    }
+
+    @Example
     void codesAmongWordsAreCategories() {
         assertThat(Reading.of("doors,y\n" + "2,1\n4,1\nmore,1\n".repeat(5)).column("doors"))
                 .startsWith("2", "4", "more");
