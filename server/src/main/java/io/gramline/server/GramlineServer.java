@@ -13,6 +13,7 @@ import io.gramline.streams.Learners;
 import io.gramline.streams.snapshot.SnapshotReader;
 import io.gramline.streams.topic.KafkaClients;
 import io.gramline.streams.topic.Layout;
+import io.gramline.streams.topic.SourceTrimmer;
 import io.gramline.streams.topic.TopicSetup;
 import io.gramline.streams.topic.Topics;
 import io.grpc.BindableService;
@@ -97,7 +98,10 @@ public final class GramlineServer implements AutoCloseable {
         KafkaClients clients = new KafkaClients(bootstrapServers, options.kafkaConfig());
         Admin admin = clients.admin();
         parts.push(() -> admin.close(Duration.ZERO));
-        Layout layout = TopicSetup.ensure(admin, new Topics(options.topicPrefix()));
+        Layout layout = TopicSetup.ensure(admin, new Topics(options.topicPrefix()), embedded);
+        if (embedded) {
+            own(new SourceTrimmer(admin, layout.topics()));
+        }
         SnapshotReader snapshots = own(new SnapshotReader(clients, layout));
         Learners learners = options.role() == ServerOptions.Role.PREDICT
                 ? null

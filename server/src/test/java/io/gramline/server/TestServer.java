@@ -3,6 +3,7 @@ package io.gramline.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
+import io.gramline.streams.topic.KafkaClients;
 import io.gramline.streams.topic.Topics;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -91,6 +92,10 @@ public final class TestServer implements BeforeAllCallback, AfterAllCallback {
 
     public TestClient client() {
         return client;
+    }
+
+    KafkaClients clients() {
+        return kafka.clients();
     }
 
     Topics topics() {

@@ -7,7 +7,6 @@ import io.gramline.streams.routing.Router;
 import io.gramline.streams.topic.TopicSetup;
 import io.gramline.streams.topic.Topics;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -15,6 +14,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.AutoOffsetReset;
 import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.kstream.Consumed;
@@ -41,9 +41,11 @@ public final class LearnerTopology {
                         Stores.persistentKeyValueStore(LearnerProcessor.STORE), Serdes.Bytes(), bytes)
                 .withLoggingEnabled(changelog));
         builder.stream(
-                        List.of(topics.samples(), topics.samplesJson(), topics.control()),
+                        topics.sources(),
                         Consumed.with(bytes, bytes)
                                 .withTimestampExtractor((record, partitionTime) -> arrival(record))
+                                // Stated here, Kafka Streams seeks by itself, where RetentionAlarm sees it.
+                                .withOffsetResetPolicy(AutoOffsetReset.earliest())
                                 .withName("sources"))
                 .process(() -> new FailStop<>(new Router(setup.layout())), Named.as("router"))
                 .repartition(Repartitioned.with(Serdes.Integer(), bytes)

@@ -1,6 +1,7 @@
 package io.gramline.streams;
 
 import io.gramline.core.codec.StoredFormatException;
+import io.gramline.streams.learning.Capacity;
 import io.gramline.streams.learning.LearnerSetup;
 import io.gramline.streams.snapshot.Catalog;
 import io.gramline.streams.topic.KafkaClients;
@@ -51,10 +52,14 @@ public final class Learners implements AutoCloseable {
         // At least two, so that one long round does not hold up the first samples of every new key.
         tuning = Executors.newFixedThreadPool(
                 Math.max(2, threads), ThreadUtils.createThreadFactory("gramline-tuning-%d", true));
-        long cacheBytes = (long) (CACHE_SHARE * Runtime.getRuntime().maxMemory());
+        long heap = Runtime.getRuntime().maxMemory();
+        LearnerSetup setup = new LearnerSetup(
+                layout, catalog, tuning, options.autoCreate(), (long) (CACHE_SHARE * heap), Capacity.ofHeap(heap));
+        StreamsConfig config = config(clients, layout, Math.min(threads, layout.partitions()));
         streams = new KafkaStreams(
-                LearnerTopology.build(new LearnerSetup(layout, catalog, tuning, options.autoCreate(), cacheBytes)),
-                config(clients, layout, Math.min(threads, layout.partitions())));
+                LearnerTopology.build(setup),
+                config,
+                new RetentionAlarm(config.getKafkaClientSupplier(), layout.topics()));
         streams.setUncaughtExceptionHandler(failure -> respond(failure, fatal));
         streams.setStateListener((now, before) -> {
             if (now == KafkaStreams.State.ERROR) {
@@ -79,6 +84,8 @@ public final class Learners implements AutoCloseable {
         // Ticks happen only between polls.
         defaults.put(StreamsConfig.POLL_MS_CONFIG, 10);
         defaults.put(StreamsConfig.STATE_CLEANUP_DELAY_MS_CONFIG, 60_000);
+        // Kafka Streams lifts only the time limit from its repartition, and a cluster may set one on size.
+        defaults.put(StreamsConfig.topicPrefix("retention.bytes"), "-1");
         defaults.put(StreamsConfig.producerPrefix("batch.size"), KafkaClients.BATCH_BYTES);
         defaults.put(StreamsConfig.producerPrefix("transaction.timeout.ms"), 30_000);
         defaults.put(StreamsConfig.consumerPrefix("fetch.max.wait.ms"), 50);

@@ -45,7 +45,7 @@ public final class Backend implements AutoCloseable {
         this.snapshots = snapshots;
         producer = clients.producer();
         samples = new SampleWriter(producer, layout);
-        commands = new CommandSender(producer, admin, layout, snapshots.waits());
+        commands = new CommandSender(clients, producer, admin, layout, snapshots.waits());
         deadLetters = new DeadLetters(clients, layout);
         transfer = new ModelTransfer(clients, layout, commands);
     }

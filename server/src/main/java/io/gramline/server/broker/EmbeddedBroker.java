@@ -34,6 +34,11 @@ public final class EmbeddedBroker implements AutoCloseable {
 
     /** Port 0 picks a free one. */
     public static EmbeddedBroker start(Path directory, int port) throws IOException {
+        return start(directory, port, Map.of());
+    }
+
+    /** The settings replace the embedded broker's own. */
+    public static EmbeddedBroker start(Path directory, int port, Map<String, String> settings) throws IOException {
         int clientPort;
         int controllerPort;
         // Kafka must be told its ports, and reports a busy one only late and at length.
@@ -49,8 +54,9 @@ public final class EmbeddedBroker implements AutoCloseable {
         if (!Files.exists(directory.resolve("meta.properties"))) {
             format(path);
         }
-        KafkaRaftServer server =
-                new KafkaRaftServer(new KafkaConfig(config(path, clientPort, controllerPort), false), Time.SYSTEM);
+        Map<String, String> config = config(path, clientPort, controllerPort);
+        config.putAll(settings);
+        KafkaRaftServer server = new KafkaRaftServer(new KafkaConfig(config, false), Time.SYSTEM);
         server.startup();
         return new EmbeddedBroker(server, clientPort);
     }
@@ -91,6 +97,9 @@ public final class EmbeddedBroker implements AutoCloseable {
         config.put("transaction.state.log.min.isr", "1");
         config.put("share.coordinator.state.topic.replication.factor", "1");
 
+        // Where the learners have got to is kept however long they are away.
+        config.put("offsets.retention.minutes", Integer.toString(Integer.MAX_VALUE));
+
         // These make it start quickly, after a crash too.
         config.put("offsets.topic.num.partitions", "1");
         config.put("transaction.state.log.num.partitions", "1");
@@ -106,7 +115,10 @@ public final class EmbeddedBroker implements AutoCloseable {
 
         // These keep it small.
         config.put("log.cleaner.dedupe.buffer.size", Integer.toString(32 << 20));
-        config.put("log.segment.bytes", Integer.toString(128 << 20));
+        config.put("log.segment.bytes", Integer.toString(64 << 20));
+        config.put("log.retention.bytes", Long.toString(1L << 30));
+        config.put("log.retention.check.interval.ms", "15000");
+        config.put("log.segment.delete.delay.ms", "15000");
         config.put("num.network.threads", "2");
         config.put("num.io.threads", "4");
         return config;

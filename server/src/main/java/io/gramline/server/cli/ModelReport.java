@@ -21,6 +21,7 @@ import java.util.TreeMap;
 /** A model's description, for a person. */
 final class ModelReport {
     private static final int CATEGORIES_LISTED = 8;
+    private static final int USUAL_SILENCE_SECONDS = 5;
 
     private ModelReport() {}
 
@@ -40,6 +41,13 @@ final class ModelReport {
         add(rows, "key", model.getKey());
         add(rows, "keys", model.getKeys() == 0 ? "" : count(model.getKeys()));
         add(rows, "version", model.getVersion() == 0 ? "" : version(model));
+        add(rows, "published", model.getVersion() == 0 ? "" : secondsAgo(model.getSnapshotAgeSeconds()));
+        add(
+                rows,
+                "Kafka last answered",
+                model.getKafkaSilenceSeconds() < USUAL_SILENCE_SECONDS
+                        ? ""
+                        : secondsAgo(model.getKafkaSilenceSeconds()));
         add(rows, "stopped", model.getFailure());
         add(rows, "samples learned", count(model.getSamplesLearned()));
         add(rows, "support points", count(model.getSupportPoints()));
@@ -65,6 +73,10 @@ final class ModelReport {
         counts.getAllFields()
                 .forEach((field, value) -> add(rows, field.getName().replace('_', ' '), count((Long) value)));
         return rows;
+    }
+
+    private static String secondsAgo(double seconds) {
+        return count(Math.round(seconds)) + " s ago";
     }
 
     static String version(ModelInfo model) {

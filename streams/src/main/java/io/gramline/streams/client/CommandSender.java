@@ -3,6 +3,7 @@ package io.gramline.streams.client;
 import io.gramline.streams.RefusedException;
 import io.gramline.streams.snapshot.Waits;
 import io.gramline.streams.topic.Format;
+import io.gramline.streams.topic.KafkaClients;
 import io.gramline.streams.topic.Layout;
 import io.gramline.streams.topic.Receipt;
 import io.gramline.streams.v1.Command;
@@ -28,11 +29,12 @@ public final class CommandSender {
     private final Waits waits;
     private final RoutingLag lag;
 
-    public CommandSender(Producer<byte[], byte[]> producer, Admin admin, Layout layout, Waits waits) {
+    public CommandSender(
+            KafkaClients clients, Producer<byte[], byte[]> producer, Admin admin, Layout layout, Waits waits) {
         this.producer = producer;
         this.layout = layout;
         this.waits = waits;
-        lag = new RoutingLag(admin, layout.topics());
+        lag = new RoutingLag(clients, admin, layout.topics());
     }
 
     public static Command.Builder command(String model) {

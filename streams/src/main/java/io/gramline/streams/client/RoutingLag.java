@@ -1,7 +1,10 @@
 package io.gramline.streams.client;
 
+import io.gramline.streams.RefusedException;
+import io.gramline.streams.topic.KafkaClients;
 import io.gramline.streams.topic.Topics;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,13 +23,15 @@ import org.apache.kafka.common.TopicPartition;
  */
 final class RoutingLag {
     private static final Duration PAUSE = Duration.ofMillis(20);
-    /** The routers commit nothing past records that were all aborted, so a lag that stands still is let go. */
-    private static final Duration STANDSTILL = Duration.ofSeconds(10);
+    /** The routers commit nothing past records that were all aborted, so a lag that stands still is looked into. */
+    private static final Duration STANDSTILL = Duration.ofSeconds(2);
 
+    private final KafkaClients clients;
     private final Admin admin;
     private final Topics topics;
 
-    RoutingLag(Admin admin, Topics topics) {
+    RoutingLag(KafkaClients clients, Admin admin, Topics topics) {
+        this.clients = clients;
         this.admin = admin;
         this.topics = topics;
     }
@@ -34,14 +39,37 @@ final class RoutingLag {
     /** Returns once the samples that Kafka has now are in the learners' input. */
     void awaitNone() {
         Map<TopicPartition, ListOffsetsResultInfo> ends = ends();
-        long least = Long.MAX_VALUE;
+        List<Unrouted> before = List.of();
         long movedAt = System.nanoTime();
-        for (long lag = lag(ends); lag > 0 && System.nanoTime() - movedAt < STANDSTILL.toNanos(); lag = lag(ends)) {
-            if (lag < least) {
-                least = lag;
+        boolean lookedInto = false;
+        for (List<Unrouted> lag = lag(ends); !lag.isEmpty(); lag = lag(ends)) {
+            if (!lag.equals(before)) {
+                before = lag;
                 movedAt = System.nanoTime();
+                lookedInto = false;
+            }
+            long stillNanos = System.nanoTime() - movedAt;
+            if (!lookedInto && stillNanos > STANDSTILL.toNanos()) {
+                if (lag.stream().noneMatch(this::holdsSamples)) {
+                    return;
+                }
+                lookedInto = true;
+            }
+            if (stillNanos > CommandSender.PATIENCE.toNanos()
+                    || Thread.currentThread().isInterrupted()) {
+                throw new RefusedException(
+                        RefusedException.Code.UNAVAILABLE,
+                        "no learner is reading the samples that came before this command, so nothing was changed; try again once one is running");
             }
             LockSupport.parkNanos(PAUSE.toNanos());
+        }
+    }
+
+    private record Unrouted(TopicPartition partition, long from, long end) {}
+
+    private boolean holdsSamples(Unrouted range) {
+        try (TopicScan scan = new TopicScan(clients.consumer(), range.partition())) {
+            return !scan.read(range.from(), range.end(), record -> false);
         }
     }
 
@@ -56,14 +84,17 @@ final class RoutingLag {
                 .all());
     }
 
-    private long lag(Map<TopicPartition, ListOffsetsResultInfo> ends) {
+    private List<Unrouted> lag(Map<TopicPartition, ListOffsetsResultInfo> ends) {
         Map<TopicPartition, OffsetAndMetadata> committed = Futures.fromKafka(
                 admin.listConsumerGroupOffsets(topics.application()).partitionsToOffsetAndMetadata());
-        long lag = 0;
-        for (Map.Entry<TopicPartition, ListOffsetsResultInfo> end : ends.entrySet()) {
-            OffsetAndMetadata routed = committed.get(end.getKey());
-            lag += Math.max(0, end.getValue().offset() - (routed == null ? 0 : routed.offset()));
-        }
+        List<Unrouted> lag = new ArrayList<>();
+        ends.forEach((partition, end) -> {
+            OffsetAndMetadata routed = committed.get(partition);
+            long from = routed == null ? 0 : routed.offset();
+            if (from < end.offset()) {
+                lag.add(new Unrouted(partition, from, end.offset()));
+            }
+        });
         return lag;
     }
 }

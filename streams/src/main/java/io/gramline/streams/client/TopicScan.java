@@ -10,7 +10,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 
-/** Reads the committed records of a topic's first partition. */
+/** Reads the committed records of one partition. */
 final class TopicScan implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(50);
 
@@ -18,8 +18,12 @@ final class TopicScan implements AutoCloseable {
     private final TopicPartition partition;
 
     TopicScan(Consumer<String, byte[]> consumer, String topic) {
+        this(consumer, new TopicPartition(topic, 0));
+    }
+
+    TopicScan(Consumer<String, byte[]> consumer, TopicPartition partition) {
         this.consumer = consumer;
-        partition = new TopicPartition(topic, 0);
+        this.partition = partition;
         consumer.assign(List.of(partition));
     }
 
@@ -27,15 +31,18 @@ final class TopicScan implements AutoCloseable {
         return Objects.requireNonNull(consumer.endOffsets(List.of(partition)).get(partition));
     }
 
-    /** Visits the records in a range of offsets, for as long as the visitor returns true. */
-    void read(long from, long end, Predicate<ConsumerRecord<String, byte[]>> visitor) {
+    /** Visits the records in a range of offsets, for as long as the visitor returns true; false if it did not. */
+    boolean read(long from, long end, Predicate<ConsumerRecord<String, byte[]>> visitor) {
         consumer.seek(partition, from);
         long position = from;
         long movedAt = System.nanoTime();
         while (position < end) {
             for (ConsumerRecord<String, byte[]> record : consumer.poll(POLL)) {
-                if (record.offset() >= end || !visitor.test(record)) {
-                    return;
+                if (record.offset() >= end) {
+                    return true;
+                }
+                if (!visitor.test(record)) {
+                    return false;
                 }
             }
             if (consumer.position(partition) != position) {
@@ -46,6 +53,7 @@ final class TopicScan implements AutoCloseable {
                         RefusedException.Code.UNAVAILABLE, "nothing more comes from " + partition.topic());
             }
         }
+        return true;
     }
 
     @Override

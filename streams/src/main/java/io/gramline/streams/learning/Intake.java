@@ -1,8 +1,10 @@
 package io.gramline.streams.learning;
 
 import io.gramline.core.codec.SampleCodec;
+import io.gramline.core.codec.StoredFormatException;
 import io.gramline.core.sample.InvalidInputException;
 import io.gramline.core.sample.Label;
+import io.gramline.streams.RefusedException;
 import io.gramline.streams.routing.SampleKind;
 import io.gramline.streams.routing.SampleRecords;
 import io.gramline.streams.state.IdStore;
@@ -21,10 +23,16 @@ import io.gramline.v1.ScoredSample;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.apache.kafka.common.KafkaException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Decides what becomes of each sample: it is learnt, scored, joined by its id, skipped as a repeat or rejected. */
 final class Intake {
+    private static final Logger LOG = LoggerFactory.getLogger(Intake.class);
+
     private final PartitionStore store;
+    private final Admissions admissions;
     private final Trainer trainer;
     private final Publisher publisher;
     private final Outbox outbox;
@@ -35,12 +43,14 @@ final class Intake {
 
     Intake(
             PartitionStore store,
+            Admissions admissions,
             Trainer trainer,
             Publisher publisher,
             Outbox outbox,
             LearnerSetup setup,
             LongSupplier clock) {
         this.store = store;
+        this.admissions = admissions;
         this.trainer = trainer;
         this.publisher = publisher;
         this.outbox = outbox;
@@ -71,12 +81,22 @@ final class Intake {
                 case ROW -> acceptRow(key, routed, sample, known);
                 case LABEL -> acceptLabel(key, routed, sample, known);
             }
-        } catch (InvalidInputException e) {
-            KeyState key = store.key(routed.getModel(), routed.getKey());
-            rejections.reject(key, routed, SampleRecords.reason(e));
-            if (key != null) {
-                trainer.tallied(key);
-            }
+        } catch (InvalidInputException | RefusedException e) {
+            reject(routed, SampleRecords.reason(e));
+        } catch (KafkaException | StoredFormatException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            // A new thread would read this record again, and fail again.
+            LOG.error("A record is dead-lettered after an unforeseen failure", e);
+            reject(routed, "the learner failed on this record: " + SampleRecords.reason(e));
+        }
+    }
+
+    private void reject(Routed routed, String reason) {
+        KeyState key = store.key(routed.getModel(), routed.getKey());
+        rejections.reject(key, routed, reason);
+        if (key != null) {
+            trainer.tallied(key);
         }
     }
 
@@ -87,6 +107,7 @@ final class Intake {
             return key;
         }
         kind.check(sample);
+        admissions.checkNewKey(routed.getModel());
         ModelState model = store.model(routed.getModel());
         if (model.getDeleted()) {
             if (!autoCreate || routed.getSource() == Source.SOURCE_POOL) {
@@ -95,7 +116,9 @@ final class Intake {
             publisher.define(
                     routed.getModel(), model.toBuilder().setDeleted(false).build());
         }
-        return store.createKey(routed.getModel(), routed.getKey());
+        key = store.createKey(routed.getModel(), routed.getKey());
+        admissions.recharge(key);
+        return key;
     }
 
     private void acceptLabelled(KeyState key, Routed routed, byte[] entry, Sample sample, IdState known) {
@@ -161,6 +184,13 @@ final class Intake {
     }
 
     private void learn(KeyState key, Routed routed, byte[] entry, Sample sample) {
+        try {
+            admissions.admit(key, sample);
+        } catch (RefusedException e) {
+            rejections.rejectTaken(key, routed, SampleRecords.reason(e));
+            trainer.tallied(key);
+            return;
+        }
         if (trainer.take(key, routed, entry, sample)
                 && !key.key().isEmpty()
                 && store.model(key.model()).getSettings().getFallback()) {

@@ -26,6 +26,7 @@ final class LearnerPartition {
     private final PartitionStore store;
     private final CommitPace pace;
     private final Trainer trainer;
+    private final Admissions admissions;
     private final Intake intake;
     private final ModelCommands commands;
     private boolean hasNewInput;
@@ -43,8 +44,9 @@ final class LearnerPartition {
         Outbox outbox = new Outbox(context, setup.layout(), pace);
         Publisher publisher = new Publisher(store, outbox, clock);
         trainer = new Trainer(store, outbox, publisher, setup, clock);
-        intake = new Intake(store, trainer, publisher, outbox, setup, clock);
-        commands = new ModelCommands(store, trainer, publisher, outbox);
+        admissions = new Admissions(store, setup);
+        intake = new Intake(store, admissions, trainer, publisher, outbox, setup, clock);
+        commands = new ModelCommands(store, admissions, trainer, publisher, outbox);
     }
 
     void accept(byte[] entry) {
@@ -100,5 +102,6 @@ final class LearnerPartition {
 
     void close() {
         trainer.close();
+        admissions.close();
     }
 }

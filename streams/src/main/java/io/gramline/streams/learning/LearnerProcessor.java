@@ -1,5 +1,6 @@
 package io.gramline.streams.learning;
 
+import io.gramline.streams.topic.Topics;
 import java.time.Duration;
 import org.apache.kafka.streams.errors.StreamsException;
 import org.apache.kafka.streams.errors.TaskCorruptedException;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a learner partition. Kafka Streams closes and initialises it after any failure, and nothing survives that. */
 public final class LearnerProcessor implements Processor<Integer, byte[], Address, byte[]> {
-    public static final String STORE = "state";
+    public static final String STORE = Topics.STORE;
 
     private static final Duration TICK = Duration.ofMillis(10);
 

@@ -11,7 +11,8 @@ import java.util.concurrent.Executor;
  * @param autoCreate whether a sample for an unknown model creates it
  * @param cacheBytes the heap that learners in memory may take
  */
-public record LearnerSetup(Layout layout, Catalog catalog, Executor tuning, boolean autoCreate, long cacheBytes) {
+public record LearnerSetup(
+        Layout layout, Catalog catalog, Executor tuning, boolean autoCreate, long cacheBytes, Capacity capacity) {
     long cacheBytesPerPartition() {
         return cacheBytes / layout.partitions();
     }

@@ -18,12 +18,14 @@ import java.util.stream.Stream;
  */
 final class ModelCommands {
     private final PartitionStore store;
+    private final Admissions admissions;
     private final Trainer trainer;
     private final Publisher publisher;
     private final Outbox outbox;
 
-    ModelCommands(PartitionStore store, Trainer trainer, Publisher publisher, Outbox outbox) {
+    ModelCommands(PartitionStore store, Admissions admissions, Trainer trainer, Publisher publisher, Outbox outbox) {
         this.store = store;
+        this.admissions = admissions;
         this.trainer = trainer;
         this.publisher = publisher;
         this.outbox = outbox;
@@ -64,6 +66,7 @@ final class ModelCommands {
 
     private void configure(Routed routed, ModelSettings settings) {
         String name = routed.getModel();
+        admissions.checkCommand(name, settings);
         ModelState.Builder model = store.model(name).toBuilder();
         publisher.define(
                 name,
@@ -74,13 +77,17 @@ final class ModelCommands {
         Routed entry = routed.toBuilder()
                 .setCommand(Command.newBuilder().setConfigure(settings))
                 .build();
-        store.keys(name).forEach(key -> enqueue(key, entry));
+        for (KeyState key : store.keys(name)) {
+            enqueue(key, entry);
+            admissions.recharge(key);
+        }
         outbox.succeeded(routed.getCommand());
     }
 
     private void delete(Command command) {
         for (KeyState key : addressed(command)) {
             trainer.forget(key);
+            admissions.release(key);
             publisher.withdraw(key);
             store.deleteKey(key);
         }
@@ -111,6 +118,7 @@ final class ModelCommands {
         KeyState key = store.key(command.getModel(), command.getKey());
         if (key == null) {
             key = store.createKey(command.getModel(), command.getKey());
+            admissions.recharge(key);
         }
         key.stage(command.getAdopt());
         if (command.getAdopt().getIndex() == command.getAdopt().getPieces() - 1) {

@@ -2,6 +2,7 @@ package io.gramline.streams.snapshot;
 
 import io.gramline.core.model.Uncertainty;
 import io.gramline.streams.RefusedException;
+import java.time.Duration;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -18,6 +19,33 @@ public final class Catalog {
     }
 
     private final NavigableMap<String, ServedModel> models = new ConcurrentSkipListMap<>();
+
+    private volatile int size;
+    private volatile long bytes;
+    private volatile long heardNanos = System.nanoTime();
+
+    /** The number of models. */
+    public int size() {
+        return size;
+    }
+
+    /** The stored size of all snapshots, which is about what they take in memory. */
+    public long bytes() {
+        return bytes;
+    }
+
+    void setBytes(long total) {
+        bytes = total;
+    }
+
+    /** For how long nothing has come from Kafka, not even word that there is nothing new. */
+    public Duration silence() {
+        return Duration.ofNanos(System.nanoTime() - heardNanos);
+    }
+
+    void heard() {
+        heardNanos = System.nanoTime();
+    }
 
     public @Nullable ServedModel find(String model) {
         ServedModel found = models.get(model);
@@ -62,10 +90,11 @@ public final class Catalog {
     }
 
     void update(String name, Consumer<ServedModel> change) {
-        ServedModel model = models.computeIfAbsent(name, ServedModel::new);
+        ServedModel model = models.computeIfAbsent(name, unused -> new ServedModel(name, this::silence));
         change.accept(model);
         if (model.isEmpty()) {
             models.remove(name);
         }
+        size = models.size();
     }
 }

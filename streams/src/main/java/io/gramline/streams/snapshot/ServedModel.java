@@ -1,5 +1,6 @@
 package io.gramline.streams.snapshot;
 
+import com.google.protobuf.util.Timestamps;
 import io.gramline.core.codec.ReportCodec;
 import io.gramline.core.codec.SettingsCodec;
 import io.gramline.core.settings.Settings;
@@ -12,6 +13,7 @@ import io.gramline.v1.ModelInfo;
 import io.gramline.v1.ModelSettings;
 import io.gramline.v1.SampleCounts;
 import io.gramline.v1.VersionInfo;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -21,17 +23,20 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One model and its keys, as served. One thread writes; any may read. */
 public final class ServedModel {
     private final String name;
+    private final Supplier<Duration> silence;
     private final Map<Integer, ModelState> definitions = new HashMap<>();
     private final NavigableMap<String, ServedKey> keys = new ConcurrentSkipListMap<>();
     private volatile @Nullable ModelSettings settings;
 
-    ServedModel(String name) {
+    ServedModel(String name, Supplier<Duration> silence) {
+        this.silence = silence;
         this.name = name;
     }
 
@@ -158,7 +163,12 @@ public final class ServedModel {
         ModelInfo.Builder info = served == null
                 ? ModelInfo.newBuilder()
                 : ReportCodec.toMessage(served.model().report()).setVersion(served.version());
+        status.getVersionsList().stream()
+                .filter(kept -> kept.getVersion() == info.getVersion())
+                .forEach(kept -> info.setSnapshotAgeSeconds(
+                        Math.max(0, System.currentTimeMillis() - Timestamps.toMillis(kept.getTime())) / 1e3));
         info.setModel(name)
+                .setKafkaSilenceSeconds((double) silence.get().toMillis() / 1e3)
                 .setKey(key)
                 .setLatestVersion(Math.max(status.getLatestVersion(), info.getVersion()))
                 .setPinned(status.getPinned() != 0)

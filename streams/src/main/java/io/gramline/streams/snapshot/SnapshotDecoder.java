@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -32,6 +33,9 @@ public final class SnapshotDecoder {
     private final Map<Slot, Runnable> changes = new LinkedHashMap<>();
     /** Callers are told last, when the catalog has all that came before. */
     private final Map<Object, Runnable> news = new LinkedHashMap<>();
+
+    private final Map<Slot, Integer> sizes = new HashMap<>();
+    private long totalBytes;
 
     public SnapshotDecoder(Catalog catalog, Waits waits) {
         this.catalog = catalog;
@@ -84,6 +88,8 @@ public final class SnapshotDecoder {
             return;
         }
         ByteString bytes = ByteString.copyFrom(parts);
+        Integer before = bytes.isEmpty() ? sizes.remove(slot) : sizes.put(slot, bytes.size());
+        totalBytes += bytes.size() - Objects.requireNonNullElse(before, 0);
         if (slot.key().kind() == SnapshotKey.Kind.MODEL) {
             change(slot, old -> old.withServed(served(bytes, manifest.getVersion())));
         } else {
@@ -110,6 +116,7 @@ public final class SnapshotDecoder {
     public void flush() {
         changes.forEach((slot, change) -> guard(slot.key(), change));
         changes.clear();
+        catalog.setBytes(totalBytes);
         news.values().forEach(tell -> guard(new SnapshotKey(SnapshotKey.Kind.PROGRESS, "", ""), tell));
         news.clear();
     }

@@ -11,8 +11,10 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.WakeupException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,6 +24,7 @@ public final class SnapshotReader implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SnapshotReader.class);
     private static final Duration POLL = Duration.ofSeconds(1);
     private static final Duration LOADING_POLL = Duration.ofMillis(50);
+    private static final Duration WORRYING_SILENCE = Duration.ofSeconds(10);
 
     private final Catalog catalog = new Catalog();
     private final Waits waits = new Waits();
@@ -31,6 +34,7 @@ public final class SnapshotReader implements AutoCloseable {
     private final List<TopicPartition> partitions;
     private final Thread thread = new Thread(this::run, "gramline-snapshots");
     private volatile boolean closed;
+    private boolean warned;
 
     public SnapshotReader(KafkaClients clients, Layout layout) {
         consumer = clients.consumer();
@@ -57,6 +61,7 @@ public final class SnapshotReader implements AutoCloseable {
     private void run() {
         try {
             load();
+            catalog.heard();
             loaded.complete(null);
             while (!closed) {
                 follow();
@@ -82,8 +87,23 @@ public final class SnapshotReader implements AutoCloseable {
 
     private void follow() {
         try {
-            poll(POLL);
+            if (!poll(POLL)) {
+                // An empty poll looks the same whether Kafka is idle or away.
+                consumer.endOffsets(partitions, POLL);
+            }
             decoder.flush();
+            catalog.heard();
+            if (warned) {
+                LOG.info("Kafka answers again");
+                warned = false;
+            }
+        } catch (TimeoutException e) {
+            if (!warned && catalog.silence().compareTo(WORRYING_SILENCE) > 0) {
+                LOG.warn(
+                        "Kafka has not answered for {} s; the models already loaded are still served",
+                        catalog.silence().toSeconds());
+                warned = true;
+            }
         } catch (WakeupException e) {
             throw e;
         } catch (KafkaException e) {
@@ -92,12 +112,15 @@ public final class SnapshotReader implements AutoCloseable {
         }
     }
 
-    private void poll(Duration timeout) {
-        for (ConsumerRecord<String, byte[]> record : consumer.poll(timeout)) {
+    /** Returns whether anything came. */
+    private boolean poll(Duration timeout) {
+        ConsumerRecords<String, byte[]> records = consumer.poll(timeout);
+        for (ConsumerRecord<String, byte[]> record : records) {
             if (record.key() != null) {
                 decoder.accept(record.partition(), record.key(), record.value());
             }
         }
+        return !records.isEmpty();
     }
 
     @Override

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
@@ -103,6 +104,10 @@ public final class PartitionStore {
     /** A model that was never created counts as deleted. */
     public ModelState model(String name) {
         return models.getOrDefault(name, NO_MODEL);
+    }
+
+    public int countModels(Predicate<ModelState> counted) {
+        return (int) models.values().stream().filter(counted).count();
     }
 
     public void putModel(String name, ModelState state) {

@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -14,7 +15,7 @@ import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
-/** Creates the topics that are missing, with the cluster's own replication. */
+/** Creates the topics that are missing, with the cluster's own replication, and checks them all. */
 public final class TopicSetup {
     /** Restoring reads a whole topic and compaction skips the open segment, so segments are small. */
     public static final Map<String, String> COMPACTED = Map.of(
@@ -32,12 +33,18 @@ public final class TopicSetup {
 
     private TopicSetup() {}
 
-    public static Layout ensure(Admin admin, Topics topics) throws ExecutionException, InterruptedException {
+    /** Where a {@link SourceTrimmer} will run, the source topics are created with no retention. */
+    public static Layout ensure(Admin admin, Topics topics, boolean trimmed)
+            throws ExecutionException, InterruptedException {
+        Map<String, String> source = new HashMap<>(SOURCE);
+        if (trimmed) {
+            source.putAll(Map.of("retention.ms", "-1", "retention.bytes", "-1"));
+        }
         // One partition keeps samples in the order sent, whatever their record keys.
         List<NewTopic> wanted = List.of(
-                topic(topics.samples(), 1, SOURCE),
-                topic(topics.samplesJson(), 1, SOURCE),
-                topic(topics.control(), 1, SOURCE),
+                topic(topics.samples(), 1, source),
+                topic(topics.samplesJson(), 1, source),
+                topic(topics.control(), 1, source),
                 topic(topics.predictions(), 1, Map.of()),
                 topic(topics.predictionsJson(), 1, Map.of()),
                 topic(topics.deadLetters(), 1, Map.of()),
@@ -56,22 +63,33 @@ public final class TopicSetup {
                 }
             }
         }
+        Stream<String> ofStreams =
+                Stream.of(topics.routed(), topics.changelog()).filter(present::contains);
+        List<String> names =
+                Stream.concat(wanted.stream().map(NewTopic::name), ofStreams).toList();
         Map<String, TopicDescription> found =
-                describe(admin, wanted.stream().map(NewTopic::name).toList());
+                onceKnown(() -> admin.describeTopics(names).allTopicNames().get());
         Map<String, Long> ids = new HashMap<>();
         found.forEach((name, topic) -> ids.put(name, topic.topicId().getLeastSignificantBits()));
         int partitions = Objects.requireNonNull(found.get(topics.snapshots()))
                 .partitions()
                 .size();
-        return new Layout(topics, partitions, Map.copyOf(ids));
+        Layout layout = new Layout(topics, partitions, Map.copyOf(ids));
+        return onceKnown(() -> {
+            TopicChecks.check(admin, layout, found);
+            return layout;
+        });
+    }
+
+    private interface Query<T> {
+        T get() throws ExecutionException, InterruptedException;
     }
 
     /** A new topic takes a moment to reach every broker. */
-    private static Map<String, TopicDescription> describe(Admin admin, List<String> names)
-            throws ExecutionException, InterruptedException {
+    private static <T> T onceKnown(Query<T> query) throws ExecutionException, InterruptedException {
         for (int tries = 1; ; tries++) {
             try {
-                return admin.describeTopics(names).allTopicNames().get();
+                return query.get();
             } catch (ExecutionException e) {
                 if (tries == DESCRIBE_TRIES || !(e.getCause() instanceof UnknownTopicOrPartitionException)) {
                     throw e;
@@ -82,6 +100,8 @@ public final class TopicSetup {
     }
 
     private static NewTopic topic(String name, int partitions, Map<String, String> config) {
-        return new NewTopic(name, Optional.of(partitions), Optional.empty()).configs(config);
+        Map<String, String> settings = new HashMap<>(config);
+        settings.putIfAbsent("cleanup.policy", "delete");
+        return new NewTopic(name, Optional.of(partitions), Optional.empty()).configs(settings);
     }
 }

@@ -1,9 +1,14 @@
 package io.gramline.streams.topic;
 
+import java.util.List;
+
 /** The names of one installation's topics. */
 public record Topics(String prefix) {
     /** The name of the repartition, within the application. */
     public static final String REPARTITION = "routed";
+
+    /** The name of the learners' store, within the application. */
+    public static final String STORE = "state";
 
     public String samples() {
         return prefix + "-samples";
@@ -11,6 +16,11 @@ public record Topics(String prefix) {
 
     public String samplesJson() {
         return prefix + "-samples-json";
+    }
+
+    /** What the learners read. */
+    public List<String> sources() {
+        return List.of(samples(), samplesJson(), control());
     }
 
     public String predictions() {
@@ -44,6 +54,11 @@ public record Topics(String prefix) {
     /** The learners' application id and consumer group. */
     public String application() {
         return prefix + "-learner";
+    }
+
+    /** Kafka Streams creates this one. */
+    public String changelog() {
+        return application() + "-" + STORE + "-changelog";
     }
 
     /** Kafka Streams creates and purges this one. */

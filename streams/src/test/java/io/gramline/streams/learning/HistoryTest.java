@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.gramline.streams.snapshot.Catalog;
 import io.gramline.streams.snapshot.SnapshotDecoder;
 import io.gramline.streams.snapshot.Waits;
+import io.gramline.v1.ModelInfo;
 import io.gramline.v1.Policy;
 import io.gramline.v1.VersionInfo;
 import java.util.HashMap;
@@ -22,6 +23,13 @@ import net.jqwik.api.ShrinkingMode;
 import org.junit.jupiter.api.Test;
 
 class HistoryTest {
+    private static ModelInfo timeless(ModelInfo info) {
+        return info.toBuilder()
+                .clearSnapshotAgeSeconds()
+                .clearKafkaSilenceSeconds()
+                .build();
+    }
+
     private static void sweep(TestPartition partition) {
         for (int i = 0; i < 500; i++) {
             partition.tick();
@@ -101,7 +109,7 @@ class HistoryTest {
         SnapshotDecoder decoder = new SnapshotDecoder(late, new Waits());
         partition.snapshots.forEach((key, value) -> decoder.accept(0, key, value));
         decoder.flush();
-        assertThat(late.require(MODEL).describe("")).isEqualTo(partition.info(""));
+        assertThat(timeless(late.require(MODEL).describe(""))).isEqualTo(timeless(partition.info("")));
         assertThat(late.require(MODEL, "").uncertainty()).isNotNull();
 
         partition.send(command().setDelete(true));

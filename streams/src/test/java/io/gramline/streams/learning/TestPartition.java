@@ -17,6 +17,7 @@ import io.gramline.streams.topic.Layout;
 import io.gramline.streams.topic.Topics;
 import io.gramline.streams.v1.Command;
 import io.gramline.streams.v1.Mark;
+import io.gramline.streams.v1.Outcome;
 import io.gramline.streams.v1.Position;
 import io.gramline.streams.v1.Routed;
 import io.gramline.streams.v1.Source;
@@ -80,8 +81,12 @@ final class TestPartition {
     }
 
     TestPartition(long cacheBytes) {
+        this(cacheBytes, Capacity.ofHeap(1L << 32));
+    }
+
+    TestPartition(long cacheBytes, Capacity capacity) {
         processor = new LearnerProcessor(
-                new LearnerSetup(new Layout(TOPICS, 1, Map.of()), catalog, rounds::add, true, cacheBytes));
+                new LearnerSetup(new Layout(TOPICS, 1, Map.of()), catalog, rounds::add, true, cacheBytes, capacity));
         store.init(context.getStateStoreContext(), store);
         context.addStateStore(store);
         context.setCurrentSystemTimeMs(nowMs);
@@ -127,6 +132,18 @@ final class TestPartition {
         return route(SampleRecords.read(Source.SOURCE_PROTOBUF, sample.toByteArray()));
     }
 
+    void send(Source source, byte[] record) {
+        route(SampleRecords.read(source, record));
+    }
+
+    /** Returns the partition's answer. */
+    Outcome run(Command.Builder command) {
+        CompletableFuture<List<Outcome>> answers = waits.untilApplied("r" + offset, 1);
+        send(command.setRequest("r" + offset));
+        settle();
+        return answers.getNow(List.of()).get(0);
+    }
+
     void send(Command.Builder command) {
         route(Routed.newBuilder()
                 .setSource(Source.SOURCE_CONTROL)
@@ -140,7 +157,7 @@ final class TestPartition {
         settle();
     }
 
-    private byte[] route(Routed.Builder routed) {
+    byte[] route(Routed.Builder routed) {
         byte[] entry = Format.ROUTED.write(
                 routed.setOrigin(position(++offset)).setArrivedMs(nowMs).build());
         deliver(entry);
