@@ -28,4 +28,29 @@
       <version>4.1</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>without-the-vector-module</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <argLine>-Xmx1g</argLine>
+              <includes>
+                <include>AbsorbSolverTest</include>
+                <include>ExplanationTest</include>
+                <include>VersionOneTest</include>
+              </includes>
+              <reportNameSuffix>scalar</reportNameSuffix>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

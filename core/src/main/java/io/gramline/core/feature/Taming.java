@@ -9,25 +9,30 @@ public enum Taming {
     NONE,
     /** It is drawn in logarithmically, so that a local kernel still finds it neighbours. */
     SQUASH,
-    /** It is kept, so that trends carry on, unless it is so far out that it would outweigh all other samples. */
-    DROP;
+    /** It is kept, unless it is so far out that learning it would outweigh all other samples. */
+    DROP,
+    /** It is kept, so that a prediction carries a trend on, unless it can only be a glitch. */
+    EXTRAPOLATE;
+    private static final double SQUASHED_BEYOND = 2.5, DROPPED_BEYOND = 100, GLITCH = 1e6;
 
-    private static final double SQUASHED_BEYOND = 2.5;
-    private static final double DROPPED_BEYOND = 100;
-
-    public static Taming of(Scaling scaling, KernelType kernel) {
-        return scaling == Scaling.NONE ? NONE : kernel.isLocal() ? SQUASH : DROP;
+    public static Taming of(Scaling scaling, KernelType kernel, boolean learning) {
+        if (scaling == Scaling.NONE) {
+            return NONE;
+        }
+        return kernel.isLocal() ? SQUASH : learning ? DROP : EXTRAPOLATE;
     }
 
     public double apply(double value) {
         double size = Math.abs(value);
-        if (size <= SQUASHED_BEYOND || this == NONE) {
+        if (size <= SQUASHED_BEYOND) {
             return value;
         }
-        if (this == DROP) {
-            return size > DROPPED_BEYOND ? 0 : value;
-        }
-        return Math.copySign(SQUASHED_BEYOND + Math.log1p(size - SQUASHED_BEYOND), value);
+        return switch (this) {
+            case NONE -> value;
+            case SQUASH -> Math.copySign(SQUASHED_BEYOND + Math.log1p(size - SQUASHED_BEYOND), value);
+            case DROP -> size > DROPPED_BEYOND ? 0 : value;
+            case EXTRAPOLATE -> size > GLITCH ? 0 : value;
+        };
     }
 
     /** Overwrites the matrix. */

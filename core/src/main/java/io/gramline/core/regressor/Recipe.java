@@ -19,21 +19,28 @@ public record Recipe(Encoder encoder, Metric metric, SolverSettings solver) {
         return solver.kernel();
     }
 
+    /** For rows to be predicted. */
     public Taming taming() {
-        return Taming.of(encoder.scaling(), kernel().type());
+        return Taming.of(encoder.scaling(), kernel().type(), false);
     }
 
-    /** Sets {@code out} to the points that the kernel sees, a row for each. */
+    /** Sets {@code out} to the points that the kernel sees, a row for each row to be predicted. */
     public Matrix embed(int count, IntFunction<Row> rows, Matrix out) {
+        return embed(count, rows, taming(), out);
+    }
+
+    /** The same for samples to be learnt. */
+    public Matrix embed(List<Observation> samples, Matrix out) {
+        return embed(
+                samples.size(), i -> samples.get(i).row(), Taming.of(encoder.scaling(), kernel().type(), true), out);
+    }
+
+    private Matrix embed(int count, IntFunction<Row> rows, Taming taming, Matrix out) {
         Matrix standardised = STANDARDISED.get().reshape(count, encoder.width());
         for (int i = 0; i < count; i++) {
             encoder.encode(rows.apply(i), standardised, i);
         }
-        return metric.apply(taming().apply(standardised), out);
-    }
-
-    public Matrix embed(List<Observation> samples, Matrix out) {
-        return embed(samples.size(), i -> samples.get(i).row(), out);
+        return metric.apply(taming.apply(standardised), out);
     }
 
     public Recipe with(SolverSettings changed) {

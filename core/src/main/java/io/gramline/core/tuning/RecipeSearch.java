@@ -29,6 +29,7 @@ final class RecipeSearch {
     private static final double WORK = 1.4e10;
 
     private static final int FEWEST_REPLAYS = 8, MOST_REPLAYS = 40;
+    private static final int LINEAR_REPLAYS = 4, LINEAR_STEP = 30;
 
     /** A half-life this many times the samples replayed cannot be told from none. */
     private static final int LONGEST_HALF_LIFE = 256;
@@ -83,6 +84,7 @@ final class RecipeSearch {
         }
         search.enrich(plain, carried);
         search.refine();
+        search.tryLinear();
         return new Found(search.problem, search.best);
     }
 
@@ -143,16 +145,34 @@ final class RecipeSearch {
                 searchHalfLife(step * step);
             }
             if (settings.lambda() == null) {
-                walk(
-                        step,
-                        (recipe, factor) -> recipe.with(recipe.solver()
-                                .withLambda(Spread.clamp(recipe.solver().lambda() * factor, leastLambda(), 1e100))));
+                searchLambda(step);
             }
             searchKernelParameters(step);
             if (step == 4) {
                 searchKernelType();
             }
         }
+    }
+
+    /** No local kernel matches a plane exactly, or carries it on beyond the samples. */
+    private void tryLinear() {
+        if (settings.impliedKernel() != null || settings.sigma() != null || problem.size() < FEWEST_FOR_METRIC) {
+            return;
+        }
+        replaysLeft = LINEAR_REPLAYS;
+        SolverSettings solver = guess.solver()
+                .withHalfLife(best.solver().halfLife())
+                .withKernel(guess.kernel().withType(KernelType.LINEAR));
+        if (attempt(guess.with(solver)) && settings.lambda() == null) {
+            searchLambda(LINEAR_STEP);
+        }
+    }
+
+    private void searchLambda(double step) {
+        walk(
+                step,
+                (recipe, factor) -> recipe.with(recipe.solver()
+                        .withLambda(Spread.clamp(recipe.solver().lambda() * factor, leastLambda(), 1e100))));
     }
 
     private void searchHalfLife(double step) {
@@ -210,7 +230,7 @@ final class RecipeSearch {
     }
 
     private void searchKernelType() {
-        if (settings.impliedKernel() != null) {
+        if (settings.impliedKernel() != null || !best.kernel().type().isLocal()) {
             return;
         }
         Recipe from = best;

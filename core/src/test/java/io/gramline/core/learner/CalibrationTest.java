@@ -6,6 +6,7 @@ import static io.gramline.core.learner.Streams.small;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.gramline.core.kernel.KernelType;
 import io.gramline.core.model.Prediction;
 import io.gramline.core.model.Scoreboard;
 import io.gramline.core.sample.Row;
@@ -48,7 +49,7 @@ class CalibrationTest {
 
     @Test
     void anIntervalIsWiderWhereErrorsAreLargerAndFarFromTheSamples() {
-        Learner learner = Streams.learn(small().build(), UNEVEN);
+        Learner learner = Streams.learn(small().kernel(KernelType.MATERN).build(), UNEVEN);
         DoubleUnaryOperator deviation = x -> learner.model()
                 .predict(Row.vector(x), learner.uncertainty().orElseThrow(), 0.9)
                 .intervals()

@@ -88,6 +88,13 @@ class TuningTest {
     }
 
     @Test
+    void aPlaneIsLearntExactlyAndCarriedOn() {
+        Model model = Streams.learn(small().build(), waves(300, (i, x, y) -> sample(x, 2 * x[0] - x[1] + 1)))
+                .model();
+        assertThat(model.predict(Row.vector(2000, 5)).value()).isCloseTo(3996, within(0.1));
+    }
+
+    @Test
     void aSuddenChangeIsReportedAndRecoveredFrom() {
         List<Sample> samples = waves(3500, (i, x, y) -> sample(x, i < 3000 ? y : 5 - y));
         assertThat(rmse(small().build(), samples, 3200)).isLessThan(1.4 * NOISE);
