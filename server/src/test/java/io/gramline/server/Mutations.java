@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
@@ -74,10 +75,8 @@ public final class Mutations {
 
     private static String edit(String input, Random random) {
         int at = random.nextInt(input.length());
-        List<String> pieces = new ArrayList<>(PIECE.matcher(input)
-                .results()
-                .map(java.util.regex.MatchResult::group)
-                .toList());
+        List<String> pieces = new ArrayList<>(
+                PIECE.matcher(input).results().map(MatchResult::group).toList());
         int[] words = IntStream.range(0, pieces.size())
                 .filter(i -> pieces.get(i).matches("(?s)[\"\\w].*"))
                 .toArray();

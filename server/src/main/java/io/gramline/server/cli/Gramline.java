@@ -8,6 +8,8 @@ import io.grpc.StatusRuntimeException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.Objects;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -56,10 +58,10 @@ public final class Gramline {
     boolean version;
 
     /** gRPC has a log of its own, with a stack trace for each bad message or handshake. Held, or it forgets its level. */
-    private static final java.util.logging.Logger GRPC_LOG = java.util.logging.Logger.getLogger("io.grpc");
+    private static final Logger GRPC_LOG = Logger.getLogger("io.grpc");
 
     public static void main(String[] args) throws ReflectiveOperationException {
-        GRPC_LOG.setLevel(java.util.logging.Level.SEVERE);
+        GRPC_LOG.setLevel(Level.SEVERE);
         System.exit(run(StandardStreams.output(), StandardStreams.error(), args));
     }
 

@@ -1,5 +1,6 @@
 package io.gramline.server.table;
 
+import com.google.common.base.Suppliers;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,7 +15,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -76,8 +76,7 @@ public final class Table {
     }
 
     private static Table open(Reader text, ReadOptions options, @Nullable Arrivals pipe) throws IOException {
-        Supplier<Long> deadline =
-                com.google.common.base.Suppliers.memoize(() -> System.nanoTime() + PATIENCE.toNanos())::get;
+        Supplier<Long> deadline = Suppliers.memoize(() -> System.nanoTime() + PATIENCE.toNanos())::get;
         BooleanSupplier paused = () -> pipe != null && pipe.pausesUntil(deadline.get());
         String start = readStart(text, paused);
         String first = start.lines()

@@ -26,9 +26,8 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
@@ -41,7 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A server whose limits are small enough to reach. After each test, all its memory must be free again. */
 class CallLimitsTest {
     private static final CallLimits LIMITS =
-            new CallLimits(new CallMemory(32 << 20), Duration.ofSeconds(4), Duration.ofSeconds(5), 8);
+            new CallLimits(new CallMemory(32 << 20), Duration.ofSeconds(6), Duration.ofSeconds(7), 100);
     private static final MethodDescriptor<?, ?> PREDICT = PredictionServiceGrpc.getPredictMethod();
     private static final MethodDescriptor<?, ?> STREAM = PredictionServiceGrpc.getStreamPredictMethod();
     private static final HttpClient WEB = HttpClient.newHttpClient();
@@ -198,20 +197,22 @@ class CallLimitsTest {
     }
 
     @Test
-    void aConnectionOverTheLimitIsClosedUnanswered() throws Exception {
-        for (String address : List.of(server.httpUrl(), server.grpcAddress())) {
-            List<Socket> sockets = new ArrayList<>();
-            for (int i = 0; i < LIMITS.connections(); i++) {
-                sockets.add(connect(
-                        address,
-                        "GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n".repeat(address.startsWith("http") ? 1 : 0)));
-            }
-            try (Socket extra = connect(address, "")) {
-                assertThat(extra.getInputStream().read()).isEqualTo(-1);
-            }
-            for (Socket socket : sockets) {
-                socket.shutdownOutput();
-                readToEnd(socket);
+    void connectionsOverTheLimitGetNoAnswer() throws Exception {
+        CallLimits two = new CallLimits(LIMITS.memory(), Duration.ofMinutes(5), Duration.ofMinutes(5), 2);
+        try (Running small = LiveServer.another(Access.LOCAL, two)) {
+            // A gRPC server speaks first.
+            for (var port : Map.of(
+                            small.httpUrl(),
+                            "GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n",
+                            small.grpcAddress(),
+                            "")
+                    .entrySet()) {
+                try (Socket first = connect(port.getKey(), port.getValue());
+                        Socket second = connect(port.getKey(), port.getValue())) {
+                    assertThat(first.getInputStream().read()).isNotNegative();
+                    assertThat(second.getInputStream().read()).isNotNegative();
+                    assertThat(readToEnd(connect(port.getKey(), ""))).isEmpty();
+                }
             }
         }
     }

@@ -30,6 +30,7 @@ import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import java.io.IOException;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -192,7 +193,7 @@ class DecodersTest {
         String text = new String(token, UTF_8);
         assertAnswered(
                 HttpRequest.newBuilder(URI.create(LiveServer.httpUrl() + "/v1/models?pageToken="
-                        + java.net.URLEncoder.encode(Ascii.truncate(text, 1_000, ""), UTF_8))),
+                        + URLEncoder.encode(Ascii.truncate(text, 1_000, ""), UTF_8))),
                 token);
         assertAnswered(
                 ModelServiceGrpc.getListKeysMethod(),

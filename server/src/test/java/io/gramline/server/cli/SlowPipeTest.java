@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -28,7 +29,7 @@ class SlowPipeTest {
     }
 
     private CompletableFuture<Integer> start(String words) throws IOException {
-        java.nio.channels.Pipe ends = java.nio.channels.Pipe.open();
+        Pipe ends = Pipe.open();
         pipe = Channels.newOutputStream(ends.sink());
         System.setIn(Channels.newInputStream(ends.source()));
         String[] args = (words + " - --server " + LiveServer.grpcAddress()).split(" ");
