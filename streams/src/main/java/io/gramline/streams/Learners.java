@@ -84,6 +84,8 @@ public final class Learners implements AutoCloseable {
         // Ticks happen only between polls.
         defaults.put(StreamsConfig.POLL_MS_CONFIG, 10);
         defaults.put(StreamsConfig.STATE_CLEANUP_DELAY_MS_CONFIG, 60_000);
+        // A new learner copies a large state first, and takes over at the next of these checks. A minute is the least.
+        defaults.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
         // Kafka Streams lifts only the time limit from its repartition, and a cluster may set one on size.
         defaults.put(StreamsConfig.topicPrefix("retention.bytes"), "-1");
         defaults.put(StreamsConfig.producerPrefix("batch.size"), KafkaClients.BATCH_BYTES);

@@ -23,8 +23,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Two learners, two predictors and a broker that demands TLS and SASL, each in a process of its own. */
 class ClusterFaults {
-    /** {@code -DtransactionSeconds=30} gives the product's own timeout. */
-    private static final int TRANSACTION_SECONDS = Integer.getInteger("transactionSeconds", 8);
+    /** Whether to keep the product's own timeouts, which take minutes longer. */
+    private static final boolean PATIENT = Boolean.getBoolean("patient");
+
+    private static final int TRANSACTION_SECONDS = PATIENT ? 30 : 8;
     /** Five JVMs share the machine, and none runs for long. */
     private static final String[] LIGHT = {"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"};
 
@@ -63,7 +65,7 @@ class ClusterFaults {
             try (Load load = new Load(predictors.get(0), broker.kafka(), login);
                     Repeater left = watch(predictors.get(0));
                     Repeater right = watch(predictors.get(1))) {
-                Node second = server("second", "learn", login);
+                Node second = server("second", "learn", login).awaitAnswer();
                 await().atMost(Node.PATIENCE).ignoreExceptions().until(() -> learnersWithKeys(admin) == 2);
                 survived(load, "a learner joins");
 
@@ -96,8 +98,11 @@ class ClusterFaults {
     private Node server(String name, String role, Map<String, String> login) throws IOException {
         Properties properties = new Properties();
         properties.putAll(login);
-        properties.put("producer.transaction.timeout.ms", TRANSACTION_SECONDS + "000");
-        properties.put("main.consumer.session.timeout.ms", "6000");
+        if (!PATIENT) {
+            properties.put("producer.transaction.timeout.ms", TRANSACTION_SECONDS + "000");
+            properties.put("main.consumer.session.timeout.ms", "6000");
+            properties.put("acceptable.recovery.lag", "100000000");
+        }
         Path file = directory.resolve(name + ".properties");
         try (Writer out = Files.newBufferedWriter(file)) {
             properties.store(out, null);

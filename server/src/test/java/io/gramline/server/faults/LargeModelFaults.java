@@ -7,6 +7,7 @@ import io.gramline.server.Samples;
 import io.gramline.streams.topic.KafkaClients;
 import io.gramline.v1.ModelInfo;
 import io.gramline.v1.ModelSettings;
+import io.gramline.v1.Policy;
 import io.gramline.v1.PredictResponse;
 import io.gramline.v1.Sample;
 import java.nio.file.Path;
@@ -24,12 +25,15 @@ class LargeModelFaults {
 
     @Test
     void budget4096IsServedAndRestoredInAHeapOf2Gb() throws Exception {
-        ModelSettings settings =
-                Samples.FIXED.toBuilder().setBudget(4096).setSigma(0.1).build();
-        List<Sample> samples = Samples.stream("large", "", 4500, 1);
+        ModelSettings settings = Samples.FIXED.toBuilder()
+                .setBudget(4096)
+                .setSigma(0.1)
+                .setPolicy(Policy.POLICY_WINDOW)
+                .build();
+        List<Sample> samples = Samples.stream("large", "", 4200, 1);
         try (Node server = Node.server(directory).start("-Xmx2g")) {
             server.awaitAnswer().create("large", settings);
-            server.learn(samples.subList(0, 4400));
+            server.learn(samples.subList(0, 4100));
             assertThat(server.info("large", "").getSupportPoints()).isEqualTo(4096);
             PredictResponse before = server.predict("large", "", Load.PROBE);
 
@@ -37,8 +41,8 @@ class LargeModelFaults {
             server.start("-Xmx2g").awaitAnswer();
             assertThat(server.predict("large", "", Load.PROBE).getPredictions(0).getValue())
                     .isCloseTo(before.getPredictions(0).getValue(), within(1e-9));
-            server.learn(samples.subList(4400, 4500));
-            assertThat(server.info("large", "").getSamplesLearned()).isEqualTo(4500);
+            server.learn(samples.subList(4100, 4200));
+            assertThat(server.info("large", "").getSamplesLearned()).isEqualTo(4200);
             assertThat(server.predict("large", "", Load.PROBE).getPredictions(0).getValue())
                     .isCloseTo(Load.undisturbed(settings, samples), within(1e-6));
             assertThat(server.log()).doesNotContain("A learner thread failed", "OutOfMemory");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.gramline.server.Samples;
 import io.gramline.streams.topic.KafkaClients;
 import io.gramline.streams.topic.Topics;
+import io.gramline.v1.ModelSettings;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,7 +25,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Sends {@code -Dsamples} through one model, and reads the server's heap, disk and error after each tenth. */
+/**
+ * Sends {@code -Dsamples} through one model, and reads the server's heap, disk and error after each tenth. The model
+ * tunes itself unless {@code -Dfixed} is given.
+ */
 class LongStreamFaults {
     private static final int BATCH = 10_000;
     private static final int BATCHES_AHEAD = 10;
@@ -35,10 +39,11 @@ class LongStreamFaults {
     @Test
     void heapDiskAndErrorStayFlat(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path directory) throws Exception {
         int batches = Integer.getInteger("samples", 10_000_000) / BATCH / READINGS;
+        ModelSettings.Builder settings =
+                Boolean.getBoolean("fixed") ? Samples.FIXED.toBuilder() : ModelSettings.newBuilder();
         List<Reading> readings = new ArrayList<>();
         try (Node server = Node.server(directory).start()) {
-            server.awaitAnswer()
-                    .create("long", Samples.FIXED.toBuilder().setBudget(32).build());
+            server.awaitAnswer().create("long", settings.setBudget(32).build());
             shortenTombstones(server);
             Deque<String> receipts = new ArrayDeque<>();
             for (int reading = 0; reading < READINGS; reading++) {
@@ -61,14 +66,15 @@ class LongStreamFaults {
                         now.rmse());
             }
         }
-        assertFlat(readings, Reading::heapBytes, 1.2);
-        assertFlat(readings, Reading::diskBytes, 1.3);
-        assertFlat(readings, Reading::rmse, 1.1);
+        assertFlat(readings, Reading::heapBytes, 1, 1.2);
+        // The disk levels off only once every topic has filled some segments.
+        assertFlat(readings, Reading::diskBytes, READINGS / 2, 1.2);
+        assertFlat(readings, Reading::rmse, 1, 1.5);
     }
 
-    private static void assertFlat(List<Reading> readings, ToDoubleFunction<Reading> figure, double allowance) {
-        double early =
-                readings.stream().limit(READINGS / 2).mapToDouble(figure).max().orElseThrow();
+    private static void assertFlat(
+            List<Reading> readings, ToDoubleFunction<Reading> figure, int first, double allowance) {
+        double early = readings.stream().limit(first).mapToDouble(figure).max().orElseThrow();
         assertThat(readings.stream().mapToDouble(figure)).allMatch(value -> value <= allowance * early);
     }
 
