@@ -41,11 +41,7 @@
             </goals>
             <configuration>
               <argLine>-Xmx1g</argLine>
-              <includes>
-                <include>AbsorbSolverTest</include>
-                <include>ExplanationTest</include>
-                <include>VersionOneTest</include>
-              </includes>
+              <test>AbsorbSolverTest,ExplanationTest,VersionOneTest</test>
               <reportNameSuffix>scalar</reportNameSuffix>
             </configuration>
           </execution>

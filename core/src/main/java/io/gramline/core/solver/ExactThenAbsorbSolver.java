@@ -3,6 +3,7 @@ package io.gramline.core.solver;
 import io.gramline.core.linalg.Matrix;
 import io.gramline.core.linalg.SymmetricMatrix;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code absorb} policy on raw numbers. {@link AbsorbSolver} raises a lambda that is tiny beside the kernel's
@@ -11,6 +12,9 @@ import java.util.stream.IntStream;
 final class ExactThenAbsorbSolver implements Solver {
     private final SolverSettings settings;
     private Solver current;
+
+    /** What has been learnt, in absorbing form: slow to make, and needed by each preview of the block that overfills. */
+    private @Nullable Solver converted;
 
     ExactThenAbsorbSolver(SolverSettings settings, Solver current) {
         this.settings = settings;
@@ -24,6 +28,7 @@ final class ExactThenAbsorbSolver implements Solver {
         next.learn(block);
         keepExactForecasts.run();
         current = next;
+        converted = null;
     }
 
     @Override
@@ -53,6 +58,13 @@ final class ExactThenAbsorbSolver implements Solver {
         if (!(current instanceof InverseSolver exact) || exact.support.size() + block.size() <= settings.budget()) {
             return current;
         }
+        if (converted == null) {
+            converted = convert(exact);
+        }
+        return converted;
+    }
+
+    private Solver convert(InverseSolver exact) {
         Support held = exact.support;
         int outputs = exact.targets.rows();
         Solver absorbing = new AbsorbSolver(settings, held.points().columns(), outputs);
@@ -84,6 +96,9 @@ final class ExactThenAbsorbSolver implements Solver {
     @Override
     public void widen(int outputs) {
         current.widen(outputs);
+        if (converted != null) {
+            converted.widen(outputs);
+        }
     }
 
     @Override
@@ -93,12 +108,14 @@ final class ExactThenAbsorbSolver implements Solver {
 
     @Override
     public long heapBytes() {
-        return current.heapBytes();
+        return current.heapBytes() + (converted == null ? 0 : converted.heapBytes());
     }
 
     @Override
     public Solver copy() {
-        return new ExactThenAbsorbSolver(settings, current.copy());
+        ExactThenAbsorbSolver copy = new ExactThenAbsorbSolver(settings, current.copy());
+        copy.converted = converted == null ? null : converted.copy();
+        return copy;
     }
 
     @Override
