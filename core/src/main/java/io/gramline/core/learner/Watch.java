@@ -65,6 +65,7 @@ public final class Watch {
         if (lasted > 0) {
             drifts++;
             lastDriftAt = number;
+            scoreboard.trace().markDrift(number);
             schedule.noteDrift(number - lasted, number, layout.settings());
         }
         if (surprises.observe(pipeline.regressor().recipe().encoder().surprises(sample.row()), RARE_SURPRISES) > 0) {
@@ -87,6 +88,7 @@ public final class Watch {
 
     /** A new pipeline has its own errors and its own columns, and what it made of these samples is now the norm. */
     void follow(Pipeline pipeline, Round round, List<Observation> samples, List<double[]> made, Layout layout) {
+        scoreboard.trace().markRetuning(round.end());
         if (round.reason() == Round.Reason.RESTART) {
             errors.confirm();
         }

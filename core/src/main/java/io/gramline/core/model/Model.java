@@ -138,7 +138,7 @@ public record Model(Layout layout, Predictor predictor, Progress progress) {
 
     public long heapBytes() {
         Correction correction = predictor.correction();
-        return 4096
+        return 7168
                 + 200L * layout.schema().names().size()
                 + predictor.fit().heapBytes()
                 + (correction == null

@@ -29,21 +29,26 @@ public final class ScoreKeeper {
         }
     }
 
-    public void addClass(boolean right) {
+    /** Returns the loss: 1 if wrong. */
+    public double addClass(boolean right) {
         samples++;
         classified++;
-        wrong += right ? 0 : 1;
+        double loss = right ? 0 : 1;
+        wrong += loss;
+        return loss;
     }
 
-    /** The intervals are one for each output, or none. */
-    public void addNumbers(double[] predicted, List<Interval> bounds, double[] labels) {
+    /** The intervals are one for each output, or none. Returns the loss: the mean squared error. */
+    public double addNumbers(double[] predicted, List<Interval> bounds, double[] labels) {
         if (labelMeans.length < labels.length) {
             labelMeans = Arrays.copyOf(labelMeans, labels.length);
         }
         samples++;
+        double loss = 0;
         for (int output = 0; output < labels.length; output++) {
             double error = Math.min(LARGEST, Math.abs(labels[output] - predicted[output]));
             squares += error * error;
+            loss += error * error;
             absolutes += error;
             double offset = Spread.clamp(labels[output], -LARGEST, LARGEST) - labelMeans[output];
             labelMeans[output] += offset / samples;
@@ -53,6 +58,7 @@ public final class ScoreKeeper {
                 covered += bounds.get(output).holds(labels[output]) ? 1 : 0;
             }
         }
+        return loss / labels.length;
     }
 
     /** Adds all that another keeper has seen. */

@@ -27,15 +27,14 @@ public final class Scoreboard {
 
     private long seen;
 
+    private ErrorTrace trace = new ErrorTrace();
+    private LatestOutcomes latest = new LatestOutcomes();
+
     public void add(Prediction prediction, double[] label, boolean classifies) {
         if (prediction.isKnown() && classifies) {
-            keepers[OPEN + MODEL].addClass(prediction.best() == label[0]);
-            keepers[OPEN + PREVIOUS].addClass(previous[0] == label[0]);
-            keepers[OPEN + USUAL].addClass(mostFrequent() == label[0]);
+            scoreClass(prediction, label[0]);
         } else if (prediction.isKnown()) {
-            keepers[OPEN + MODEL].addNumbers(prediction.values(), prediction.intervals(), label);
-            keepers[OPEN + PREVIOUS].addNumbers(previous, List.of(), label);
-            keepers[OPEN + USUAL].addNumbers(usual, List.of(), label);
+            scoreNumbers(prediction, label);
         }
         remember(label, classifies);
         for (int rule = 0; seen % SPAN == 0 && rule < RULES; rule++) {
@@ -43,6 +42,33 @@ public final class Scoreboard {
             keepers[LAST + rule] = keepers[OPEN + rule];
             keepers[OPEN + rule] = new ScoreKeeper();
         }
+    }
+
+    private void scoreClass(Prediction prediction, double label) {
+        int best = prediction.best();
+        addToTrace(
+                keepers[OPEN + MODEL].addClass(best == label),
+                keepers[OPEN + PREVIOUS].addClass(previous[0] == label),
+                keepers[OPEN + USUAL].addClass(mostFrequent() == label));
+        latest.add(seen + 1, label, best, prediction.values()[best], prediction.values()[best]);
+    }
+
+    private void scoreNumbers(Prediction prediction, double[] label) {
+        addToTrace(
+                keepers[OPEN + MODEL].addNumbers(prediction.values(), prediction.intervals(), label),
+                keepers[OPEN + PREVIOUS].addNumbers(previous, List.of(), label),
+                keepers[OPEN + USUAL].addNumbers(usual, List.of(), label));
+        Interval interval = prediction.intervals().get(0);
+        latest.add(seen + 1, label[0], prediction.values()[0], interval.lower(), interval.upper());
+    }
+
+    /** The trace's baseline is the rule that has lately been better. */
+    private void addToTrace(double modelLoss, double previousLoss, double usualLoss) {
+        trace.add(seen + 1, modelLoss, recentLoss(PREVIOUS) < recentLoss(USUAL) ? previousLoss : usualLoss);
+    }
+
+    private double recentLoss(int rule) {
+        return keepers[LAST + rule].loss() + keepers[OPEN + rule].loss();
     }
 
     private void remember(double[] label, boolean classifies) {
@@ -68,19 +94,35 @@ public final class Scoreboard {
         return best;
     }
 
+    public ErrorTrace trace() {
+        return trace;
+    }
+
+    /** The last few samples, oldest first. */
+    public List<Outcome> latest() {
+        return latest.upTo(seen);
+    }
+
     public Accuracy overall() {
-        return since(OLD);
+        return since(OLD, List.of(this));
     }
 
     /** Over the last 400 to 800 samples. */
     public Accuracy recent() {
-        return since(LAST);
+        return since(LAST, List.of(this));
     }
 
-    private Accuracy since(int firstSpan) {
+    /** The recent samples of several learners, pooled. */
+    public static Accuracy recent(List<Scoreboard> boards) {
+        return since(LAST, boards);
+    }
+
+    private static Accuracy since(int firstSpan, List<Scoreboard> boards) {
         ScoreKeeper[] sums = Stream.generate(ScoreKeeper::new).limit(RULES).toArray(ScoreKeeper[]::new);
-        for (int i = firstSpan; i < keepers.length; i++) {
-            sums[i % RULES].merge(keepers[i]);
+        for (Scoreboard board : boards) {
+            for (int i = firstSpan; i < board.keepers.length; i++) {
+                sums[i % RULES].merge(board.keepers[i]);
+            }
         }
         ScoreKeeper baseline = sums[PREVIOUS].loss() < sums[USUAL].loss() ? sums[PREVIOUS] : sums[USUAL];
         return new Accuracy(sums[MODEL].samples(), sums[MODEL].scores(), baseline.scores());
@@ -92,9 +134,12 @@ public final class Scoreboard {
 
     /** The stored form. */
     public List<double[]> toNumbers() {
-        return Stream.concat(
+        return Stream.of(
                         Stream.of(new double[] {(double) seen}, previous, usual),
-                        Arrays.stream(keepers).map(ScoreKeeper::toNumbers))
+                        Arrays.stream(keepers).map(ScoreKeeper::toNumbers),
+                        Stream.<double[]>of(latest.toNumbers()),
+                        trace.toNumbers().stream())
+                .flatMap(part -> part)
                 .toList();
     }
 
@@ -104,6 +149,11 @@ public final class Scoreboard {
         board.previous = numbers.get(1);
         board.usual = numbers.get(2).clone();
         Arrays.setAll(board.keepers, i -> ScoreKeeper.fromNumbers(numbers.get(3 + i)));
+        List<double[]> optional = numbers.subList(3 + board.keepers.length, numbers.size());
+        if (!optional.isEmpty()) {
+            board.latest = LatestOutcomes.fromNumbers(optional.get(0));
+            board.trace = ErrorTrace.fromNumbers(optional.subList(1, optional.size()));
+        }
         return board;
     }
 }
