@@ -26,6 +26,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
@@ -191,6 +192,11 @@ public final class GramlineServer implements AutoCloseable {
 
     public boolean isReady() {
         return backend.isReady() && !stopped.isDone();
+    }
+
+    /** About how many samples are on Kafka and not yet served. Empty while Kafka does not answer. */
+    public OptionalLong lag() {
+        return backend.lag();
     }
 
     public PredictionApi predictions() {

@@ -3,6 +3,7 @@ package io.gramline.server.api;
 import io.gramline.streams.RefusedException;
 import io.gramline.streams.client.CommandSender;
 import io.gramline.streams.client.DeadLetters;
+import io.gramline.streams.client.LagMeter;
 import io.gramline.streams.client.ModelTransfer;
 import io.gramline.streams.client.SampleWriter;
 import io.gramline.streams.snapshot.Catalog;
@@ -10,6 +11,7 @@ import io.gramline.streams.snapshot.SnapshotReader;
 import io.gramline.streams.topic.KafkaClients;
 import io.gramline.streams.topic.Layout;
 import java.time.Duration;
+import java.util.OptionalLong;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -30,6 +32,7 @@ public final class Backend implements AutoCloseable {
     final DeadLetters deadLetters;
     final ModelTransfer transfer;
     final SampleWriter samples;
+    final LagMeter lag;
     final WriteQueue writes = new WriteQueue();
 
     /** For the work that is too long for a transport's thread. */
@@ -48,6 +51,7 @@ public final class Backend implements AutoCloseable {
         commands = new CommandSender(clients, producer, admin, layout, snapshots.waits());
         deadLetters = new DeadLetters(clients, layout);
         transfer = new ModelTransfer(clients, layout, commands);
+        lag = new LagMeter(clients, admin, layout.topics(), snapshots.catalog().partitions());
     }
 
     /** Daemon threads behind a bounded queue. */
@@ -65,6 +69,10 @@ public final class Backend implements AutoCloseable {
         return snapshots.loaded().isDone() && !snapshots.loaded().isCompletedExceptionally();
     }
 
+    public OptionalLong lag() {
+        return lag.samples();
+    }
+
     Catalog catalog() {
         if (!isReady()) {
             throw new RefusedException(RefusedException.Code.UNAVAILABLE, "the server is still loading its models");
@@ -74,6 +82,7 @@ public final class Backend implements AutoCloseable {
 
     @Override
     public void close() {
+        lag.close();
         workers.shutdownNow();
         blocking.shutdownNow();
         writes.close(CLOSE_TIMEOUT);

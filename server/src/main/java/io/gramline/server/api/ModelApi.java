@@ -67,8 +67,9 @@ public final class ModelApi {
         return call(() -> {
             int size = Paging.size(request.getPageSize());
             List<ServedModel> models = backend.catalog().list(Paging.name(request.getPageToken()), size + 1);
-            return ListModelsResponse.newBuilder()
-                    .addAllModels(models.stream()
+            ListModelsResponse.Builder response = ListModelsResponse.newBuilder();
+            backend.lag().ifPresent(response::setLagSamples);
+            return response.addAllModels(models.stream()
                             .limit(size)
                             .map(model -> model.describe(""))
                             .toList())

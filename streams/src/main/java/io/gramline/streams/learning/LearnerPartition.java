@@ -29,6 +29,7 @@ final class LearnerPartition {
     private final Admissions admissions;
     private final Intake intake;
     private final ModelCommands commands;
+    private final StatusReport status;
     private boolean hasNewInput;
     private int sinceTick;
     private int sinceExpiry;
@@ -47,6 +48,7 @@ final class LearnerPartition {
         admissions = new Admissions(store, setup);
         intake = new Intake(store, admissions, trainer, publisher, outbox, setup, clock);
         commands = new ModelCommands(store, admissions, trainer, publisher, outbox);
+        status = new StatusReport(store, outbox);
     }
 
     void accept(byte[] entry) {
@@ -92,6 +94,7 @@ final class LearnerPartition {
         if (waitedMs > 0) {
             pace.worked(waitedMs);
         }
+        status.publishIfDue(now);
         store.trash().sweep(quota(sinceTick));
         sinceTick = 0;
     }

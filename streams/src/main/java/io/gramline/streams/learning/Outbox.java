@@ -38,6 +38,7 @@ final class Outbox {
     private final int partition;
     private final CommitPace pace;
     private final Receipt pooled = new Receipt();
+    private long deadLetters;
 
     Outbox(ProcessorContext<Address, byte[]> context, Layout layout, CommitPace pace) {
         this.pace = pace;
@@ -84,6 +85,11 @@ final class Outbox {
                         new Address(topics.deadLetters(), 0, recordKey(cause.getModel(), cause.getKey())),
                         bytes.toByteArray())
                 .withHeaders(DeadLetterHeaders.write(letter)));
+        deadLetters++;
+    }
+
+    long deadLetters() {
+        return deadLetters;
     }
 
     void scored(ScoredSample scored) {

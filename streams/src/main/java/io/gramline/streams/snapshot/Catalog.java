@@ -19,6 +19,7 @@ public final class Catalog {
     }
 
     private final NavigableMap<String, ServedModel> models = new ConcurrentSkipListMap<>();
+    private final PartitionTotals partitions = new PartitionTotals();
 
     private volatile int size;
     private volatile long bytes;
@@ -36,6 +37,10 @@ public final class Catalog {
 
     void setBytes(long total) {
         bytes = total;
+    }
+
+    public PartitionTotals partitions() {
+        return partitions;
     }
 
     /** For how long nothing has come from Kafka, not even word that there is nothing new. */

@@ -70,6 +70,11 @@ public final class SnapshotDecoder {
                     news.put(slot, () -> waits.progress(slot.partition(), Format.PROGRESS.read(value)));
                 }
             }
+            case PARTITION -> {
+                if (value != null) {
+                    catalog.partitions().update(slot.partition(), Format.PARTITION_STATUS.read(value));
+                }
+            }
             case OUTCOME -> {
                 if (value != null) {
                     news.put(new Object(), () -> waits.outcome(Format.OUTCOME.read(value)));

@@ -15,6 +15,7 @@ import io.gramline.streams.v1.Marks;
 import io.gramline.streams.v1.ModelState;
 import io.gramline.streams.v1.Outcome;
 import io.gramline.streams.v1.PartitionState;
+import io.gramline.streams.v1.PartitionStatus;
 import io.gramline.streams.v1.Progress;
 import io.gramline.streams.v1.Replayed;
 import io.gramline.streams.v1.Routed;
@@ -39,6 +40,8 @@ public record Format<T extends MessageLite>(String kind, int version, Parser<T> 
     public static final Format<CheckpointChunk> CHECKPOINT = new Format<>("checkpoint", 1, CheckpointChunk.parser());
     public static final Format<Snapshot> SNAPSHOT = new Format<>("snapshot", 1, Snapshot.parser());
     public static final Format<KeyStatus> STATUS = new Format<>("key status", 1, KeyStatus.parser());
+    public static final Format<PartitionStatus> PARTITION_STATUS =
+            new Format<>("partition status", 1, PartitionStatus.parser());
     public static final Format<LearnerPiece> PIECE = new Format<>("learner piece", 1, LearnerPiece.parser());
     public static final Format<Replayed> REPLAYED = new Format<>("replayed", 1, Replayed.parser());
 

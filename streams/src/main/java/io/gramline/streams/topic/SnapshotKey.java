@@ -17,6 +17,7 @@ public record SnapshotKey(Kind kind, String model, String key) {
         UNCERTAINTY,
         CHUNK,
         PROGRESS,
+        PARTITION,
         OUTCOME
     }
 

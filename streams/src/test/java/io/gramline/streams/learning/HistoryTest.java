@@ -115,7 +115,7 @@ class HistoryTest {
         partition.send(command().setDelete(true));
         partition.crash();
         sweep(partition);
-        assertThat(partition.snapshots).containsOnlyKeys("PROGRESS//", "OUTCOME//");
+        assertThat(partition.snapshots).containsOnlyKeys("PROGRESS//", "PARTITION//", "OUTCOME//");
         assertThat(partition.store.approximateNumEntries())
                 .as("the positions and the version floor")
                 .isEqualTo(2);

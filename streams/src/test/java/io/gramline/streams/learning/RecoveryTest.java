@@ -165,6 +165,7 @@ class RecoveryTest {
         assertThat(partition.info("odd").getFailure()).contains("version 99");
         assertThat(partition.info("sound").getSamplesLearned()).isEqualTo(20);
         assertThat(partition.store.get(where)).isEqualTo(newer);
+        assertThat(partition.catalog.partitions().waiting()).isEqualTo(20);
 
         partition.store.put(where, entry);
         partition.crash();

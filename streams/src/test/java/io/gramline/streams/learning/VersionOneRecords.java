@@ -29,6 +29,7 @@ final class VersionOneRecords {
             Format.CHECKPOINT,
             Format.SNAPSHOT,
             Format.STATUS,
+            Format.PARTITION_STATUS,
             Format.PIECE,
             Format.REPLAYED);
 
