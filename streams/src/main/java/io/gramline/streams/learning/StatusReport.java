@@ -31,7 +31,7 @@ final class StatusReport {
                         .sum())
                 .setDeadLetters(outbox.deadLetters())
                 .build();
-        if (!status.equals(published)) {
+        if (published == null || !status.equals(published)) {
             published = status;
             outbox.snapshot(new SnapshotKey(SnapshotKey.Kind.PARTITION, "", ""), Format.PARTITION_STATUS.write(status));
         }
