@@ -22,6 +22,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -124,8 +125,14 @@ public final class Learner implements AutoCloseable {
 
     /** Throws {@link InvalidInputException}, having changed nothing, for a sample that does not fit the model. */
     public void learn(Sample sample) {
+        learn(sample, (extended, observation) -> {});
+    }
+
+    /** The veto sees the sample as it would be kept, and the layout that it needs. If it throws, nothing has changed. */
+    public void learn(Sample sample, BiConsumer<Layout, Observation> veto) {
         Layout extended = layout.extendedBy(sample);
         Observation observation = extended.observe(sample);
+        veto.accept(extended, observation);
         endRoundIfDue();
         layout = extended;
         if (pipeline == null) {
