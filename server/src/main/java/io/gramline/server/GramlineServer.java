@@ -9,6 +9,7 @@ import io.gramline.server.api.PredictionApi;
 import io.gramline.server.broker.EmbeddedBroker;
 import io.gramline.server.grpc.GrpcEndpoint;
 import io.gramline.server.limits.CallLimits;
+import io.gramline.server.metrics.Metrics;
 import io.gramline.streams.Learners;
 import io.gramline.streams.snapshot.SnapshotReader;
 import io.gramline.streams.topic.KafkaClients;
@@ -48,6 +49,7 @@ public final class GramlineServer implements AutoCloseable {
     private final Backend backend;
     private final GrpcEndpoint.Operations api;
     private final GrpcEndpoint grpc;
+    private final Metrics metrics;
 
     /** Returns once the server answers from all the models that Kafka has. */
     public static GramlineServer start(ServerOptions options) throws StartupException {
@@ -117,15 +119,19 @@ public final class GramlineServer implements AutoCloseable {
         backend = own(new Backend(clients, admin, layout, snapshots));
         api = new GrpcEndpoint.Operations(
                 new PredictionApi(backend), new LearningApi(backend, options.autoCreate()), new ModelApi(backend));
+        metrics = own(new Metrics(Release.version(), options.role(), options.dataDir()));
         try {
-            grpc = own(new GrpcEndpoint(address, access, limits, api, directory.spool(), moreServices.apply(this)));
+            grpc = own(new GrpcEndpoint(
+                    address, access, limits, api, metrics, directory.spool(), moreServices.apply(this)));
         } catch (IOException e) {
             throw cannotListen(options, e);
         }
         snapshots.loaded().get();
+        metrics.watchServing(snapshots.catalog(), backend, api.predictions());
         grpc.setServing(true);
         if (learners != null) {
             learners.start();
+            metrics.watchLearning(learners);
         }
     }
 
@@ -197,6 +203,10 @@ public final class GramlineServer implements AutoCloseable {
     /** About how many samples are on Kafka and not yet served. Empty while Kafka does not answer. */
     public OptionalLong lag() {
         return backend.lag();
+    }
+
+    public Metrics metrics() {
+        return metrics;
     }
 
     public PredictionApi predictions() {

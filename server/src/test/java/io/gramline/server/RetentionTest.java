@@ -62,6 +62,7 @@ class RetentionTest {
                 .singleElement()
                 .asString()
                 .contains("ERROR", "offsets 10 to 24 of " + partition);
+        assertThat(SERVER.server().metrics().scrape()).contains("\ngramline_retention_losses_total 1.0\n");
     }
 
     private static void produce(TopicPartition partition, List<Sample> samples) throws IOException {

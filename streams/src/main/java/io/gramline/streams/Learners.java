@@ -44,6 +44,7 @@ public final class Learners implements AutoCloseable {
     private final KafkaStreams streams;
     private final ExecutorService tuning;
     private final Options options;
+    private final RetentionAlarm retention;
 
     /** {@code fatal} is told why, if learning stops for good. */
     public Learners(KafkaClients clients, Layout layout, Catalog catalog, Options options, Consumer<String> fatal) {
@@ -56,10 +57,8 @@ public final class Learners implements AutoCloseable {
         LearnerSetup setup = new LearnerSetup(
                 layout, catalog, tuning, options.autoCreate(), (long) (CACHE_SHARE * heap), Capacity.ofHeap(heap));
         StreamsConfig config = config(clients, layout, Math.min(threads, layout.partitions()));
-        streams = new KafkaStreams(
-                LearnerTopology.build(setup),
-                config,
-                new RetentionAlarm(config.getKafkaClientSupplier(), layout.topics()));
+        retention = new RetentionAlarm(config.getKafkaClientSupplier(), layout.topics());
+        streams = new KafkaStreams(LearnerTopology.build(setup), config, retention);
         streams.setUncaughtExceptionHandler(failure -> respond(failure, fatal));
         streams.setStateListener((now, before) -> {
             if (now == KafkaStreams.State.ERROR) {
@@ -74,6 +73,16 @@ public final class Learners implements AutoCloseable {
             streams.cleanUp();
         }
         streams.start();
+    }
+
+    /** To be looked at, not started or closed. */
+    public KafkaStreams streams() {
+        return streams;
+    }
+
+    /** How often this process has found that records were removed before they were learnt. */
+    public long retentionLosses() {
+        return retention.raised();
     }
 
     private StreamsConfig config(KafkaClients clients, Layout layout, int threads) {

@@ -4,6 +4,7 @@ import io.gramline.streams.topic.Topics;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -25,10 +26,15 @@ final class RetentionAlarm implements KafkaClientSupplier {
 
     private final KafkaClientSupplier clients;
     private final Topics topics;
+    private final AtomicLong raised = new AtomicLong();
 
     RetentionAlarm(KafkaClientSupplier clients, Topics topics) {
         this.clients = clients;
         this.topics = topics;
+    }
+
+    long raised() {
+        return raised.get();
     }
 
     @Override
@@ -46,25 +52,30 @@ final class RetentionAlarm implements KafkaClientSupplier {
 
     private void report(TopicPartition partition, @Nullable OffsetAndMetadata read, long first) {
         if (read != null && read.offset() < first) {
-            LOG.error(
+            raise(
                     "RECORDS LOST: offsets {} to {} of {} were removed before they were learnt. Lengthen that topic's"
                             + " retention; learning goes on with what is left",
                     read.offset(),
                     first - 1,
                     partition);
         } else if (read != null) {
-            LOG.error(
+            raise(
                     "RECORDS MAY BE LOST: the learners had read {} up to offset {}, but it has been cut short or made"
                             + " anew; learning goes on from its start",
                     partition,
                     read.offset());
         } else if (first > 0 && !partition.topic().equals(topics.routed())) {
-            LOG.error(
+            raise(
                     "RECORDS MAY BE LOST: offsets 0 to {} of {} have been removed, and Kafka has no record that they"
                             + " were learnt; learning goes on with what is left",
                     first - 1,
                     partition);
         }
+    }
+
+    private void raise(String message, Object... arguments) {
+        raised.incrementAndGet();
+        LOG.error(message, arguments);
     }
 
     @Override

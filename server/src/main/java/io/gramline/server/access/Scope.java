@@ -4,6 +4,8 @@ import java.util.Locale;
 
 /** What a token allows. */
 public enum Scope {
+    /** Allows only what every token does: to read metrics and descriptions of models. */
+    MONITOR,
     PREDICT,
     LEARN,
     /** Includes the others. */

@@ -81,7 +81,8 @@ public final class Tokens {
     }
 
     private static InvalidInputException badScopes() {
-        return new InvalidInputException("expected scopes (predict, learn or admin) and then one token, in UTF-8");
+        return new InvalidInputException(
+                "expected scopes (monitor, predict, learn or admin) and then one token, in UTF-8");
     }
 
     /** The {@code authorization} header for a client's token, as a file or a variable holds it. */

@@ -6,6 +6,7 @@ import io.gramline.server.api.LearningApi;
 import io.gramline.server.api.ModelApi;
 import io.gramline.server.api.PredictionApi;
 import io.gramline.server.limits.CallLimits;
+import io.gramline.server.metrics.Metrics;
 import io.grpc.BindableService;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.Metadata;
@@ -51,6 +52,7 @@ public final class GrpcEndpoint implements AutoCloseable {
             Access access,
             CallLimits limits,
             Operations api,
+            Metrics metrics,
             Path spoolDirectory,
             List<BindableService> more)
             throws IOException {
@@ -68,6 +70,7 @@ public final class GrpcEndpoint implements AutoCloseable {
                 .keepAliveTime(limits.idle().toMillis(), TimeUnit.MILLISECONDS)
                 .permitKeepAliveTime(5, TimeUnit.SECONDS)
                 .permitKeepAliveWithoutCalls(true)
+                .addStreamTracerFactory(new CallTimers(metrics))
                 .addStreamTracerFactory(new ServerStreamTracer.Factory() {
                     @Override
                     public ServerStreamTracer newServerStreamTracer(String method, Metadata headers) {

@@ -20,6 +20,7 @@ record Admission(Access access, CallLimits limits, Executor workers) {
     /** @param scope null if any token will do */
     Handler<RoutingContext> to(@Nullable Scope scope, Exchange.Answer answer) {
         return call -> {
+            MetricsRoutes.noteRoute(call);
             Grant grant = grant(call.request());
             if (scope != null) {
                 grant.require(scope);

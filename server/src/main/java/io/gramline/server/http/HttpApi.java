@@ -129,6 +129,7 @@ public final class HttpApi implements AutoCloseable {
     }
 
     public void serve(GramlineServer running) {
+        MetricsRoutes.add(router, admission, running.metrics());
         ApiRoutes routes = new ApiRoutes(router, admission);
         routes.addV1(running);
         routes.addV2(new InferenceApi(running));

@@ -8,7 +8,7 @@ import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.json.JsonObject;
 import java.util.Objects;
 
-/** Every reply is JSON. A failure is an object with an {@code error} text and gRPC's {@code code}. */
+/** A reply is JSON unless its route has set another type. A failure is an object with an {@code error} text and gRPC's {@code code}. */
 final class Replies {
 
     private Replies() {}
@@ -18,8 +18,10 @@ final class Replies {
         if (response.ended() || response.closed()) {
             return Future.succeededFuture();
         }
-        return response.putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
-                .putHeader("X-Content-Type-Options", "nosniff")
+        if (!response.headers().contains(HttpHeaders.CONTENT_TYPE)) {
+            response.putHeader(HttpHeaders.CONTENT_TYPE, "application/json");
+        }
+        return response.putHeader("X-Content-Type-Options", "nosniff")
                 .putHeader("Cross-Origin-Resource-Policy", "same-origin")
                 .end(json + "\n");
     }
@@ -48,6 +50,23 @@ final class Replies {
         }
         return send(
                 response, JsonObject.of("error", message, "code", code.name()).encode());
+    }
+
+    /** The commonest code behind a status. */
+    static Status.Code code(int status) {
+        return switch (status) {
+            case 400 -> Status.Code.INVALID_ARGUMENT;
+            case 401 -> Status.Code.UNAUTHENTICATED;
+            case 403 -> Status.Code.PERMISSION_DENIED;
+            case 404 -> Status.Code.NOT_FOUND;
+            case 405, 501 -> Status.Code.UNIMPLEMENTED;
+            case 408, 504 -> Status.Code.DEADLINE_EXCEEDED;
+            case 409 -> Status.Code.ALREADY_EXISTS;
+            case 413, 429 -> Status.Code.RESOURCE_EXHAUSTED;
+            case 503 -> Status.Code.UNAVAILABLE;
+            default ->
+                status < 400 ? Status.Code.OK : status < 500 ? Status.Code.INVALID_ARGUMENT : Status.Code.INTERNAL;
+        };
     }
 
     private static int httpStatus(Status.Code code) {

@@ -62,6 +62,10 @@ public final class ServedModel {
         return settings == null && keys.isEmpty();
     }
 
+    Collection<ServedKey> allKeys() {
+        return keys.values();
+    }
+
     ServedKey key(String key) {
         return keys.getOrDefault(key, ServedKey.NONE);
     }
