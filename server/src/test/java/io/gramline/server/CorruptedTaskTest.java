@@ -6,21 +6,35 @@ import static io.gramline.server.Samples.learnt;
 import static io.gramline.server.Samples.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.gramline.core.codec.Envelope;
+import io.gramline.streams.topic.Format;
+import io.gramline.streams.v1.Routed;
+import io.gramline.v1.ReplayDeadLettersRequest;
 import io.gramline.v1.Sample;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerInterceptor;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -32,14 +46,18 @@ public class CorruptedTaskTest {
             StreamsConfig.DEFAULT_CLIENT_SUPPLIER_CONFIG,
             FaultyClients.class.getName(),
             StreamsConfig.mainConsumerPrefix("session.timeout.ms"),
-            "6000"));
+            "6000",
+            StreamsConfig.mainConsumerPrefix("interceptor.classes"),
+            SkipsInput.class.getName()));
 
     /** Times out once, after its step has been passed so many times. */
     @SuppressWarnings("ImmutableEnumChecker") // Kafka Streams makes the producer, so only static state reaches it.
     enum Fault {
         ROUTING(3000),
         LOGGING(3000),
-        AFTER_COMMIT(2);
+        AFTER_COMMIT(2),
+        /** No timeout, but what one has been seen to lead to. */
+        SKIPPED_INPUT(3000);
 
         final int passes;
         final AtomicInteger countdown = new AtomicInteger();
@@ -79,6 +97,32 @@ public class CorruptedTaskTest {
         }
     }
 
+    /** Hides one routed record from its learner. */
+    public static final class SkipsInput implements ConsumerInterceptor<byte[], byte[]> {
+        @Override
+        public ConsumerRecords<byte[], byte[]> onConsume(ConsumerRecords<byte[], byte[]> records) {
+            Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> shown = new HashMap<>();
+            for (TopicPartition partition : records.partitions()) {
+                List<ConsumerRecord<byte[], byte[]>> kept = new ArrayList<>(records.records(partition));
+                if (partition.topic().endsWith("-repartition") && kept.size() > 10) {
+                    kept.subList(0, kept.size() - 10)
+                            .removeIf(record -> Fault.SKIPPED_INPUT.countdown.decrementAndGet() == 0);
+                }
+                shown.put(partition, kept);
+            }
+            return new ConsumerRecords<>(shown, records.nextOffsets());
+        }
+
+        @Override
+        public void onCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {}
+
+        @Override
+        public void configure(Map<String, ?> settings) {}
+
+        @Override
+        public void close() {}
+    }
+
     @ParameterizedTest
     @EnumSource
     void eachSampleIsLearntOnce(Fault fault) {
@@ -101,5 +145,22 @@ public class CorruptedTaskTest {
                     .isEqualTo(1500);
             assertPredicts(client.predict(model, samples.get(0).getKey()), learnt(FIXED, samples));
         }
+    }
+
+    @Test
+    void aRoutedRecordFromANewerReleaseStaysListedThroughAReplay() {
+        byte[] newer = Envelope.seal(Format.ROUTED.kind(), 99, Routed.getDefaultInstance());
+        SERVER.client().create("beside", Samples.FIXED);
+        SERVER.produce(SERVER.topics().routed(), 2, null, newer);
+        SERVER.flush();
+        Predicate<ConsumerRecord<String, byte[]>> isNewer = letter -> Arrays.equals(letter.value(), newer);
+        SERVER.consume(SERVER.topics().deadLetters(), 1, isNewer);
+
+        SERVER.server()
+                .learning()
+                .replayDeadLetters(ReplayDeadLettersRequest.getDefaultInstance())
+                .join();
+
+        assertThat(SERVER.consume(SERVER.topics().deadLetters(), 2, isNewer)).hasSize(2);
     }
 }

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.protobuf.util.JsonFormat;
+import io.gramline.streams.topic.KafkaClients;
 import io.gramline.v1.DeadLetter;
 import io.gramline.v1.ListDeadLettersRequest;
 import io.gramline.v1.ListDeadLettersResponse;
@@ -19,7 +20,11 @@ import io.gramline.v1.Sample;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.InvalidRecordException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -143,5 +148,17 @@ class TopicsTest {
         assertThat(deadLetters("early")).isEmpty();
         assertThat(deadLetters("other")).hasSize(1);
         client.delete("early", "");
+    }
+
+    @Test
+    void theBrokerRefusesACompressedRecordThatUnpacksPastItsLimit() throws Exception {
+        KafkaClients zipping = new KafkaClients(
+                SERVER.server().bootstrapServers(), Map.of("compression.type", "gzip", "max.request.size", "9000000"));
+        try (Producer<byte[], byte[]> producer = zipping.producer()) {
+            assertThat(producer.send(new ProducerRecord<>(SERVER.topics().samples(), new byte[2 << 20])))
+                    .failsWithin(TestClient.PATIENCE)
+                    .withThrowableOfType(ExecutionException.class)
+                    .withCauseInstanceOf(InvalidRecordException.class);
+        }
     }
 }

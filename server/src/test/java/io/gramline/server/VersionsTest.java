@@ -28,16 +28,20 @@ import io.gramline.v1.Policy;
 import io.gramline.v1.PredictResponse;
 import io.gramline.v1.RollBackRequest;
 import io.gramline.v1.Sample;
+import io.gramline.v1.Scaling;
 import io.gramline.v1.Task;
 import io.gramline.v1.UnpinVersionRequest;
 import io.gramline.v1.UpdateModelRequest;
 import io.gramline.v1.VersionInfo;
+import io.grpc.Status;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -223,5 +227,54 @@ class VersionsTest {
                         .updateModel(
                                 update.setSettings(ModelSettings.newBuilder().setTask(Task.TASK_CLASSIFICATION))
                                         .build()));
+    }
+
+    @Test
+    void concurrentUpdatesAllTakeEffect() {
+        client.create("contended", FIXED);
+        client.learn(stream("contended", "", 20, 6));
+        List<ModelSettings> changes = Stream.of(
+                        ModelSettings.newBuilder().setLambda(2),
+                        ModelSettings.newBuilder().setSigma(3),
+                        ModelSettings.newBuilder().setKeptVersions(4),
+                        ModelSettings.newBuilder().setJoinSeconds(5))
+                .map(ModelSettings.Builder::build)
+                .toList();
+
+        changes.stream()
+                .map(change -> SERVER.server()
+                        .models()
+                        .updateModel(UpdateModelRequest.newBuilder()
+                                .setModel("contended")
+                                .setSettings(change)
+                                .build()))
+                .toList()
+                .forEach(CompletableFuture::join);
+
+        ModelSettings.Builder all = FIXED.toBuilder();
+        changes.forEach(all::mergeFrom);
+        assertThat(client.info("contended", "").getSettings()).isEqualTo(all.build());
+    }
+
+    @Test
+    void anUpdateTellsOfAKeyThatCannotTakeIt() {
+        client.create(
+                "misfit", FIXED.toBuilder().setScaling(Scaling.SCALING_AUTO).build());
+        client.learn(stream("misfit", "plain", 3, 7));
+        client.learn(List.of(stream("misfit", "huge", 1, 7).get(0).toBuilder()
+                .setLabel(Values.of(1e120))
+                .build()));
+        UpdateModelRequest update = UpdateModelRequest.newBuilder()
+                .setModel("misfit")
+                .setSettings(FIXED)
+                .build();
+
+        assertFails(
+                Status.Code.FAILED_PRECONDITION,
+                "key 'huge' of model 'misfit' keeps its earlier settings: the label is",
+                () -> client.models().updateModel(update));
+
+        assertThat(client.info("misfit", "huge").getSettingsProblem()).contains("without scaling");
+        assertThat(client.info("misfit", "plain").getSettingsProblem()).isEmpty();
     }
 }

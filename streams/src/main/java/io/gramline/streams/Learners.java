@@ -2,6 +2,7 @@ package io.gramline.streams;
 
 import io.gramline.core.codec.StoredFormatException;
 import io.gramline.streams.learning.Capacity;
+import io.gramline.streams.learning.Gaps;
 import io.gramline.streams.learning.LearnerSetup;
 import io.gramline.streams.snapshot.Catalog;
 import io.gramline.streams.topic.KafkaClients;
@@ -49,13 +50,20 @@ public final class Learners implements AutoCloseable {
     /** {@code fatal} is told why, if learning stops for good. */
     public Learners(KafkaClients clients, Layout layout, Catalog catalog, Options options, Consumer<String> fatal) {
         this.options = options;
+        LocalState.loadRocksDb();
         int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
         // At least two, so that one long round does not hold up the first samples of every new key.
         tuning = Executors.newFixedThreadPool(
                 Math.max(2, threads), ThreadUtils.createThreadFactory("gramline-tuning-%d", true));
         long heap = Runtime.getRuntime().maxMemory();
         LearnerSetup setup = new LearnerSetup(
-                layout, catalog, tuning, options.autoCreate(), (long) (CACHE_SHARE * heap), Capacity.ofHeap(heap));
+                layout,
+                catalog,
+                tuning,
+                options.autoCreate(),
+                (long) (CACHE_SHARE * heap),
+                Capacity.ofHeap(heap),
+                new Gaps());
         StreamsConfig config = config(clients, layout, Math.min(threads, layout.partitions()));
         retention = new RetentionAlarm(config.getKafkaClientSupplier(), layout.topics());
         streams = new KafkaStreams(LearnerTopology.build(setup), config, retention);
@@ -72,6 +80,7 @@ public final class Learners implements AutoCloseable {
             // Others may have changed these partitions meanwhile, and their tombstones may be gone.
             streams.cleanUp();
         }
+        LocalState.discardUnclosed(options.stateDir());
         streams.start();
     }
 
@@ -92,6 +101,9 @@ public final class Learners implements AutoCloseable {
         defaults.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 2000);
         // Ticks happen only between polls.
         defaults.put(StreamsConfig.POLL_MS_CONFIG, 10);
+        // A task that waits for one of its partitions would buffer 1,000 records of each other one, whatever their
+        // size.
+        defaults.put("buffered.records.per.partition", 0);
         defaults.put(StreamsConfig.STATE_CLEANUP_DELAY_MS_CONFIG, 60_000);
         // A new learner copies a large state first, and takes over at the next of these checks. A minute is the least.
         defaults.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);

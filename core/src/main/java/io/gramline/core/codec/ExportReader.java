@@ -1,6 +1,7 @@
 package io.gramline.core.codec;
 
 import com.google.protobuf.BytesValue;
+import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.gramline.core.learner.Learner;
 import io.gramline.core.model.Model;
@@ -15,13 +16,29 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads an export file, one key at a time. A newer, damaged or cut file throws {@link StoredFormatException}. */
 public final class ExportReader {
+    /** A key's learner is larger than the reader was told to take. */
+    public static final class TooLargeException extends IOException {
+        private static final long serialVersionUID = 1;
+
+        private TooLargeException(int mostBytes) {
+            super("the file holds a learner of more than " + (mostBytes >> 20) + " MiB");
+        }
+    }
+
     private static final String NOT_WHOLE = "the file is not a whole Gramline export";
 
     private final InputStream in;
+    private final int mostBytes;
     private final ExportHeader header;
     private long keys;
 
     public ExportReader(InputStream in) throws IOException {
+        this(in, Integer.MAX_VALUE);
+    }
+
+    /** Holds no more than about so many bytes of the file in memory for one key. */
+    public ExportReader(InputStream in, int mostBytes) throws IOException {
+        this.mostBytes = mostBytes;
         this.in = in;
         ExportPart first = readPart();
         if (!first.hasHeader()) {
@@ -67,14 +84,25 @@ public final class ExportReader {
     private ExportPart readPart() throws IOException {
         BytesValue sealed;
         try {
-            sealed = BytesValue.parseDelimitedFrom(in);
+            sealed = BytesValue.parseFrom(readDelimited());
         } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
             throw new StoredFormatException(NOT_WHOLE, e);
         }
-        if (sealed == null) {
-            throw new StoredFormatException(NOT_WHOLE);
-        }
         return Envelope.open(
                 ExportWriter.KIND, ExportWriter.VERSION, sealed.getValue().toByteArray(), ExportPart.parser());
+    }
+
+    /** A file that ends before the limit is cut short, or no export at all, whatever length it claims. */
+    private byte[] readDelimited() throws IOException {
+        int first = in.read();
+        int length = first < 0 ? -1 : CodedInputStream.readRawVarint32(first, in);
+        byte[] bytes = in.readNBytes(Math.max(0, Math.min(length, mostBytes)));
+        if (bytes.length == mostBytes && length > mostBytes) {
+            throw new TooLargeException(mostBytes);
+        }
+        if (bytes.length != length) {
+            throw new StoredFormatException(NOT_WHOLE);
+        }
+        return bytes;
     }
 }

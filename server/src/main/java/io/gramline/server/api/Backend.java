@@ -3,9 +3,11 @@ package io.gramline.server.api;
 import io.gramline.streams.RefusedException;
 import io.gramline.streams.client.CommandSender;
 import io.gramline.streams.client.DeadLetters;
+import io.gramline.streams.client.Exports;
+import io.gramline.streams.client.Imports;
 import io.gramline.streams.client.LagMeter;
-import io.gramline.streams.client.ModelTransfer;
 import io.gramline.streams.client.SampleWriter;
+import io.gramline.streams.learning.Capacity;
 import io.gramline.streams.snapshot.Catalog;
 import io.gramline.streams.snapshot.SnapshotReader;
 import io.gramline.streams.topic.KafkaClients;
@@ -30,7 +32,12 @@ public final class Backend implements AutoCloseable {
     final SnapshotReader snapshots;
     final CommandSender commands;
     final DeadLetters deadLetters;
-    final ModelTransfer transfer;
+    final Exports exports;
+    final Imports imports;
+
+    /** What the learners are taken to have, since all processes should have the same heap. */
+    final Capacity capacity = Capacity.ofHeap(Runtime.getRuntime().maxMemory());
+
     final SampleWriter samples;
     final LagMeter lag;
     final WriteQueue writes = new WriteQueue();
@@ -50,7 +57,8 @@ public final class Backend implements AutoCloseable {
         samples = new SampleWriter(producer, layout);
         commands = new CommandSender(clients, producer, admin, layout, snapshots.waits());
         deadLetters = new DeadLetters(clients, layout);
-        transfer = new ModelTransfer(clients, layout, commands);
+        exports = new Exports(clients, layout, commands);
+        imports = new Imports(clients, layout, commands, snapshots, capacity);
         lag = new LagMeter(clients, admin, layout.topics(), snapshots.catalog().partitions());
     }
 
@@ -73,10 +81,14 @@ public final class Backend implements AutoCloseable {
         return lag.samples();
     }
 
-    Catalog catalog() {
+    void requireReady() {
         if (!isReady()) {
             throw new RefusedException(RefusedException.Code.UNAVAILABLE, "the server is still loading its models");
         }
+    }
+
+    Catalog catalog() {
+        requireReady();
         return snapshots.catalog();
     }
 

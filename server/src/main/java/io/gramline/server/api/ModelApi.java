@@ -1,14 +1,12 @@
 package io.gramline.server.api;
 
 import io.gramline.core.sample.InvalidInputException;
-import io.gramline.stored.v1.ExportHeader;
 import io.gramline.streams.RefusedException;
 import io.gramline.streams.client.CommandSender;
-import io.gramline.streams.client.ModelTransfer;
 import io.gramline.streams.routing.Names;
 import io.gramline.streams.snapshot.ServedModel;
-import io.gramline.streams.topic.ModelOptions;
 import io.gramline.streams.v1.Command;
+import io.gramline.streams.v1.ModelState;
 import io.gramline.v1.CreateModelRequest;
 import io.gramline.v1.DeleteModelRequest;
 import io.gramline.v1.DeleteModelResponse;
@@ -45,18 +43,10 @@ public final class ModelApi {
 
     public CompletableFuture<ModelInfo> createModel(CreateModelRequest request) {
         return call(() -> {
-            create(request.getModel(), request.getSettings());
+            backend.commands.run(CommandSender.creation(
+                    request.getModel(), request.getSettings(), backend.catalog(), backend.capacity));
             return describe(request.getModel(), "");
         });
-    }
-
-    private void create(String model, ModelSettings settings) {
-        Names.check(model, "");
-        ModelOptions.check(settings);
-        if (backend.catalog().find(model) != null) {
-            throw RefusedException.modelExists(model);
-        }
-        backend.commands.run(CommandSender.command(model).setCreate(settings).build());
     }
 
     public CompletableFuture<ModelInfo> getModel(GetModelRequest request) {
@@ -101,13 +91,39 @@ public final class ModelApi {
 
     public CompletableFuture<ModelInfo> updateModel(UpdateModelRequest request) {
         return call(() -> {
-            ServedModel model = model(request.getModel(), "");
-            ModelSettings settings = SettingsUpdate.apply(model.settings(), request);
-            model.checkChange(settings);
-            backend.commands.run(
-                    CommandSender.command(model.name()).setConfigure(settings).build());
-            return describe(model.name(), "");
+            boolean applied;
+            do {
+                applied = tryUpdate(request);
+            } while (!applied);
+            ModelInfo info = describe(request.getModel(), "");
+            if (!info.getSettingsProblem().isEmpty()) {
+                throw new RefusedException(
+                        RefusedException.Code.FAILED_PRECONDITION,
+                        "the settings have changed, but " + info.getSettingsProblem());
+            }
+            return info;
         });
+    }
+
+    /** Returns false if another change came first, so that this one must start from its result. */
+    private boolean tryUpdate(UpdateModelRequest request) {
+        ServedModel model = model(request.getModel(), "");
+        ModelState before = model.definition();
+        ModelSettings settings = SettingsUpdate.apply(before.getSettings(), request);
+        model.checkChange(settings);
+        backend.capacity.checkSettings(model, settings, backend.catalog());
+        try {
+            backend.commands.run(CommandSender.command(model.name())
+                    .setConfigure(settings)
+                    .setRevision(before.getRevision())
+                    .build());
+            return true;
+        } catch (RefusedException e) {
+            if (e.code() != RefusedException.Code.ABORTED || model.definition().equals(before)) {
+                throw e;
+            }
+            return false;
+        }
     }
 
     public CompletableFuture<ListVersionsResponse> listVersions(ListVersionsRequest request) {
@@ -135,7 +151,7 @@ public final class ModelApi {
             Command.Builder command = wholeOrKey(request.getModel(), request.getKey());
             ModelSettings settings = model(request.getModel(), "").settings();
             try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
-                backend.transfer.export(command.setExport(true).build(), settings, out);
+                backend.exports.export(command.setExport(true).build(), settings, out);
             }
             return file;
         });
@@ -144,11 +160,8 @@ public final class ModelApi {
     /** An empty name keeps the one that the file has. */
     public CompletableFuture<ModelInfo> importModel(String name, Path file) {
         return call(() -> {
-            ExportHeader header = ModelTransfer.check(file);
-            String model = name.isEmpty() ? header.getModel() : name;
-            create(model, header.getSettings());
-            backend.transfer.adopt(model, file);
-            return describe(model, "");
+            backend.requireReady();
+            return describe(backend.imports.run(name, file), "");
         });
     }
 

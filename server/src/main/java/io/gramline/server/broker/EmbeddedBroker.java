@@ -1,5 +1,6 @@
 package io.gramline.server.broker;
 
+import io.gramline.streams.topic.UnpackedLimit;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -90,6 +91,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         config.put("controller.quorum.voters", NODE + "@" + controller);
         config.put("auto.create.topics.enable", "false");
 
+        config.put(UnpackedLimit.SETTING, UnpackedLimit.BYTES);
         // One node has no replica to fall back on, so it syncs to disk before it acknowledges.
         config.put("log.flush.interval.messages", "1");
         config.put("offsets.topic.replication.factor", "1");

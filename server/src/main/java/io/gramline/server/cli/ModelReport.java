@@ -49,6 +49,7 @@ final class ModelReport {
                         ? ""
                         : secondsAgo(model.getKafkaSilenceSeconds()));
         add(rows, "stopped", model.getFailure());
+        add(rows, "settings not taken", model.getSettingsProblem());
         add(rows, "samples learned", count(model.getSamplesLearned()));
         add(rows, "support points", count(model.getSupportPoints()));
         add(rows, "targets", String.join(", ", model.getSettings().getTargetsList()));

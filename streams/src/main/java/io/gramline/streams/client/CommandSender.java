@@ -1,13 +1,19 @@
 package io.gramline.streams.client;
 
 import io.gramline.streams.RefusedException;
+import io.gramline.streams.learning.Capacity;
+import io.gramline.streams.routing.Names;
+import io.gramline.streams.snapshot.Catalog;
 import io.gramline.streams.snapshot.Waits;
 import io.gramline.streams.topic.Format;
 import io.gramline.streams.topic.KafkaClients;
 import io.gramline.streams.topic.Layout;
+import io.gramline.streams.topic.ModelOptions;
 import io.gramline.streams.topic.Receipt;
 import io.gramline.streams.v1.Command;
 import io.gramline.streams.v1.Outcome;
+import io.gramline.streams.v1.Position;
+import io.gramline.v1.ModelSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -41,6 +47,17 @@ public final class CommandSender {
         return Command.newBuilder().setRequest(UUID.randomUUID().toString()).setModel(model);
     }
 
+    /** The command that creates a model, unless what is served shows that it would be refused. */
+    public static Command creation(String model, ModelSettings settings, Catalog catalog, Capacity capacity) {
+        Names.check(model, "");
+        ModelOptions.check(settings);
+        if (catalog.find(model) != null) {
+            throw RefusedException.modelExists(model);
+        }
+        capacity.checkNewModel(catalog.size());
+        return command(model).setCreate(settings).build();
+    }
+
     /** Throws the first refusal of any partition. */
     public List<Outcome> run(Command command) {
         if (!command.hasCreate()) {
@@ -50,13 +67,8 @@ public final class CommandSender {
                 command.getRequest(), layout.destinations(command).size());
         try {
             Receipt receipt = new Receipt();
-            addTo(receipt, layout.destinations(command), send(command));
-            List<Outcome> outcomes = Futures.await(applied, PATIENCE, SILENCE);
-            for (Outcome outcome : outcomes) {
-                if (!outcome.getCode().isEmpty()) {
-                    throw new RefusedException(RefusedException.Code.valueOf(outcome.getCode()), outcome.getMessage());
-                }
-            }
+            Futures.fromKafka(send(producer, command, receipt));
+            List<Outcome> outcomes = awaitSuccess(applied);
             if (command.hasConfigure()) {
                 awaitServed(receipt);
             }
@@ -66,15 +78,27 @@ public final class CommandSender {
         }
     }
 
-    Future<RecordMetadata> send(Command command) {
-        return producer.send(new ProducerRecord<>(layout.topics().control(), 0, null, Format.COMMAND.write(command)));
+    static List<Outcome> awaitSuccess(CompletableFuture<List<Outcome>> applied) {
+        List<Outcome> outcomes = Futures.await(applied, PATIENCE, SILENCE);
+        for (Outcome outcome : outcomes) {
+            if (!outcome.getCode().isEmpty()) {
+                throw new RefusedException(RefusedException.Code.valueOf(outcome.getCode()), outcome.getMessage());
+            }
+        }
+        return outcomes;
     }
 
-    void addTo(Receipt receipt, List<Integer> destinations, Future<RecordMetadata> sent) {
-        RecordMetadata where = Futures.fromKafka(sent);
-        for (int destination : destinations) {
-            receipt.add(destination, layout.position(where.topic(), where.partition(), where.offset()));
-        }
+    /** The receipt covers the command once Kafka has it. */
+    Future<RecordMetadata> send(Producer<byte[], byte[]> through, Command command, Receipt receipt) {
+        List<Integer> destinations = layout.destinations(command);
+        return through.send(
+                new ProducerRecord<>(layout.topics().control(), 0, null, Format.COMMAND.write(command)),
+                (where, failure) -> {
+                    if (failure == null) {
+                        Position position = layout.position(where.topic(), where.partition(), where.offset());
+                        destinations.forEach(destination -> receipt.add(destination, position));
+                    }
+                });
     }
 
     void awaitServed(Receipt receipt) {

@@ -6,6 +6,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.util.JsonFormat;
 import com.google.protobuf.util.Timestamps;
+import io.gramline.core.codec.StoredFormatException;
 import io.gramline.streams.routing.SampleRecords;
 import io.gramline.streams.topic.DeadLetterHeaders;
 import io.gramline.streams.topic.Format;
@@ -121,8 +122,18 @@ public final class DeadLetters {
             return;
         }
         producer.beginTransaction();
-        for (DeadLetter letter : batch.letters) {
+        for (DeadLetter listed : batch.letters) {
+            DeadLetter letter = asSourceRecord(listed);
             if (letter.getTruncated()) {
+                continue;
+            }
+            if (letter.getSourceTopic().equals(topics.routed())) {
+                // It comes back as the same dead letter, and so stays listed.
+                var unused = producer.send(new ProducerRecord<>(
+                        topics.routed(),
+                        letter.getSourcePartition(),
+                        null,
+                        letter.getValue().toByteArray()));
                 continue;
             }
             batch.resent++;
@@ -144,6 +155,24 @@ public final class DeadLetters {
                 new ProducerRecord<>(topics.replays(), 0, markKey(model).getBytes(UTF_8), mark));
         producer.commitTransaction();
         batch.clear();
+    }
+
+    /** A routed record that a learner could not read may be readable now, after an upgrade. Only samples are replayed. */
+    private DeadLetter asSourceRecord(DeadLetter letter) {
+        if (!letter.getSourceTopic().equals(topics.routed())) {
+            return letter;
+        }
+        try {
+            Routed routed = Format.ROUTED.read(letter.getValue().toByteArray());
+            return letter.toBuilder()
+                    .setSourceTopic(routed.getSource() == Source.SOURCE_JSON ? topics.samplesJson() : topics.samples())
+                    .setValue(routed.hasOriginal() ? routed.getOriginal() : routed.getSample())
+                    .setTruncated(
+                            routed.getTruncated() || routed.hasCommand() || routed.getSource() == Source.SOURCE_POOL)
+                    .build();
+        } catch (StoredFormatException e) {
+            return letter;
+        }
     }
 
     /** Visits the dead letters that exist now and have not been replayed, while the visitor returns true. */
@@ -200,7 +229,9 @@ public final class DeadLetters {
         try {
             Sample sample = SampleRecords.parse(routed.getSample());
             JsonFormat.printer().print(sample);
-            return routed.getProblem().isEmpty() ? Optional.of(sample) : Optional.empty();
+            return routed.getProblem().isEmpty() && !letter.getSourceTopic().equals(topics.routed())
+                    ? Optional.of(sample)
+                    : Optional.empty();
         } catch (IllegalArgumentException | InvalidProtocolBufferException e) {
             return Optional.empty();
         }

@@ -1,78 +1,155 @@
 package io.gramline.streams.learning;
 
-import com.google.protobuf.Value;
-import io.gramline.core.settings.Settings;
+import io.gramline.core.feature.Layout;
+import io.gramline.core.sample.Observation;
 import io.gramline.streams.snapshot.Catalog;
 import io.gramline.streams.state.KeyState;
 import io.gramline.streams.state.PartitionStore;
+import io.gramline.streams.v1.KeyHead;
+import io.gramline.streams.v1.KeyHeadOrBuilder;
+import io.gramline.streams.v1.KeySize;
 import io.gramline.v1.ModelSettings;
 import io.gramline.v1.Sample;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Holds one partition to the process's {@link Capacity}. A key is charged for the support points that its log could
- * give it, so a sample is refused when it arrives, and never after it has been logged.
+ * give it, so a sample is refused when it arrives. What only a learner can tell, a wider row or another budget, is
+ * charged before the learner changes.
  */
 final class Admissions {
-    private static final long KEY_BYTES = 12 << 10;
-    private static final int POINT_BYTES = 100;
-    /** A value is held raw and encoded in the model, and raw in its uncertainty. */
-    private static final int VALUE_BYTES = 24;
-    /** Text becomes a column for each category. */
-    private static final int TEXT_BYTES = 128;
-
-    private static final int PAIR_BYTES = 4;
+    /** Rows vary, and a key that has filled its budget should learn on when memory is full. */
+    private static final double WIDTH_SLACK = 1.25;
 
     private final PartitionStore store;
     private final Capacity capacity;
     private final Catalog catalog;
     private final Map<KeyState, Long> charged = new HashMap<>();
+    private final Set<String> models = new HashSet<>();
 
     Admissions(PartitionStore store, LearnerSetup setup) {
         this.store = store;
         capacity = setup.capacity();
         catalog = setup.catalog();
         store.keys().forEach(this::recharge);
+        store.models(state -> !state.getDeleted()).forEach(this::hold);
     }
 
     /** Counts only the models that commands made, which all partitions know, so that all decide alike. */
-    void checkCommand(String model, ModelSettings settings) {
+    void admitCommand(String model, ModelSettings settings) {
         if (store.model(model).getRevision() == 0) {
-            capacity.checkNewModel(store.countModels(state -> state.getRevision() > 0));
+            capacity.checkNewModel(
+                    store.models(state -> state.getRevision() > 0).size());
         }
-        capacity.checkPoints(budget(settings));
+        capacity.checkLearner(Footprint.budget(settings), 0);
+        hold(model);
     }
 
-    void checkNewKey(String model) {
-        capacity.checkNewKey();
-        capacity.checkGrowth(KEY_BYTES, catalog.bytes());
-        if (store.model(model).getDeleted() && catalog.find(model) == null) {
-            capacity.checkNewModel(Math.max(catalog.size(), store.countModels(state -> !state.getDeleted())));
+    /** For a model that a sample creates. */
+    void admitModel(String model) {
+        if (!models.contains(model)) {
+            capacity.claimModel(model, catalog);
+            models.add(model);
         }
+    }
+
+    private void hold(String model) {
+        if (models.add(model)) {
+            capacity.holdModel(model);
+        }
+    }
+
+    void release(String model) {
+        if (models.remove(model)) {
+            capacity.releaseModel(model);
+        }
+    }
+
+    void checkNewKey() {
+        capacity.checkNewKeys(1);
+        capacity.checkGrowth(Footprint.KEY_BYTES, catalog.bytes());
+    }
+
+    /** Charges a new key, for the budget of the settings that its log starts with. */
+    void created(KeyState key) {
+        setBudget(key, Footprint.budget(store.model(key.model()).getSettings()));
     }
 
     /** Refuses a sample that could add a support point for which there is no room. */
     void admit(KeyState key, Sample sample) {
-        // The log's first entry is the key's settings, so this counts the new sample.
-        long points = key.next();
-        if (points > budget(key)) {
+        long points = samples(key, key.head()) + 1;
+        if (points > budget(key.head())) {
             return;
         }
-        capacity.checkPoints(points);
-        int pointBytes = key.head().getPointBytes() > 0 ? key.head().getPointBytes() : pointBytes(sample);
-        long bytes = bytes(points, pointBytes);
-        capacity.checkGrowth(bytes - charged.getOrDefault(key, 0L), catalog.bytes());
-        if (key.head().getPointBytes() == 0) {
+        int known = key.head().getPointBytes();
+        int pointBytes = known > 0 ? known : Footprint.pointBytes(sample);
+        grow(key, points, pointBytes);
+        if (known == 0) {
             key.save(key.head().toBuilder().setPointBytes(pointBytes));
+        }
+    }
+
+    /** Refuses a sample that would widen a key's support points past the room that there is. */
+    void admitWidth(KeyState key, Layout layout, Observation sample) {
+        int textBytes = Footprint.textBytes(sample.row());
+        if (textBytes > 0) {
+            capacity.checkTexts(layout.settings().budget(), textBytes);
+        }
+        int pointBytes = Footprint.pointBytes(layout, textBytes);
+        if (pointBytes > WIDTH_SLACK * key.head().getPointBytes()) {
+            resize(key, key.head().toBuilder().setPointBytes(pointBytes));
+        }
+    }
+
+    void admitBudget(KeyState key, int budget) {
+        if (budget != key.head().getBudget()) {
+            // A pinned version is served at its own size, whatever the learner does.
+            boolean pinned = key.head().getPinned() != 0;
+            resize(key, key.head().toBuilder().setBudget(pinned ? Math.max(budget, budget(key.head())) : budget));
+        }
+    }
+
+    /** For a version that is to be served again, and may be from a larger budget. */
+    void admitVersion(KeyState key, int budget) {
+        admitBudget(key, Math.max(budget, budget(key.head())));
+    }
+
+    void admitImport(KeyState key, KeySize size) {
+        resize(
+                key,
+                key.head().toBuilder()
+                        .setBudget(size.getBudget())
+                        .setImportedSamples(size.getSamples())
+                        .setPointBytes(size.getPointBytes()));
+    }
+
+    /** Charges for a budget that is in force already. */
+    void setBudget(KeyState key, int budget) {
+        key.save(key.head().toBuilder().setBudget(budget));
+        recharge(key);
+    }
+
+    private void resize(KeyState key, KeyHead.Builder head) {
+        grow(key, points(key, head), head.getPointBytes());
+        key.save(head);
+    }
+
+    private void grow(KeyState key, long points, int pointBytes) {
+        long bytes = Footprint.bytes(points, pointBytes);
+        long more = bytes - charged.getOrDefault(key, 0L);
+        if (more > 0) {
+            capacity.checkLearner(points, pointBytes);
+            capacity.checkGrowth(more, catalog.bytes());
         }
         charge(key, bytes);
     }
 
-    /** For a key that is new, or whose budget may have changed. */
-    void recharge(KeyState key) {
-        charge(key, bytes(Math.min(budget(key), key.next() - 1), key.head().getPointBytes()));
+    private void recharge(KeyState key) {
+        charge(key, Footprint.bytes(points(key, key.head()), key.head().getPointBytes()));
     }
 
     void release(KeyState key) {
@@ -84,6 +161,7 @@ final class Admissions {
 
     void close() {
         List.copyOf(charged.keySet()).forEach(this::release);
+        List.copyOf(models).forEach(this::release);
     }
 
     private void charge(KeyState key, long bytes) {
@@ -91,26 +169,18 @@ final class Admissions {
         capacity.charge(before == null ? 1 : 0, before == null ? bytes : bytes - before);
     }
 
-    private int budget(KeyState key) {
-        return budget(store.model(key.model()).getSettings());
+    private long points(KeyState key, KeyHeadOrBuilder head) {
+        return Math.min(budget(head), samples(key, head));
     }
 
-    private static int budget(ModelSettings settings) {
-        return settings.hasBudget() ? settings.getBudget() : Settings.DEFAULTS.budget();
+    /** The log's first entry is the key's settings. */
+    private static long samples(KeyState key, KeyHeadOrBuilder head) {
+        return Math.max(0, key.next() - 1) + head.getImportedSamples();
     }
 
-    private static long bytes(long points, int pointBytes) {
-        return KEY_BYTES + points * pointBytes + points * points * PAIR_BYTES;
-    }
-
-    private static int pointBytes(Sample sample) {
-        int values = sample.getVectorCount()
-                + sample.getFeaturesCount()
-                + sample.getLabel().getListValue().getValuesCount();
-        int texts = sample.getFeaturesMap().values().stream()
-                .filter(Value::hasStringValue)
-                .mapToInt(text -> TEXT_BYTES + 2 * text.getStringValue().length())
-                .sum();
-        return POINT_BYTES + VALUE_BYTES * values + texts;
+    private int budget(KeyHeadOrBuilder head) {
+        return head.getBudget() > 0
+                ? head.getBudget()
+                : Footprint.budget(store.model(head.getModel()).getSettings());
     }
 }

@@ -1,6 +1,14 @@
 package io.gramline.streams.learning;
 
+import io.gramline.core.model.Model;
 import io.gramline.streams.RefusedException;
+import io.gramline.streams.snapshot.Catalog;
+import io.gramline.streams.snapshot.ServedModel;
+import io.gramline.streams.v1.KeySize;
+import io.gramline.v1.ModelSettings;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -9,19 +17,31 @@ public final class Capacity {
     private static final int MODELS = 1000;
     private static final int KEYS = 100_000;
     private static final double SNAPSHOT_SHARE = 0.35;
+
     /** A learner, its challenger, and the copies that a checkpoint and a snapshot make, for each pair of points. */
     private static final double PEAK_BYTES_PER_PAIR = 120;
 
-    final int mostModels;
+    /** Storing or reading a learner copies it several times. */
+    private static final int COPIES = 8;
+
+    /** A learner keeps up to so many recent samples for each point of its budget, within these bounds. */
+    private static final int KEPT_PER_POINT = 16, FEWEST_KEPT = 512, MOST_KEPT = 16_384;
+
+    private final int mostModels;
     private final int mostKeys;
+    private final long heapBytes;
     private final long mostBytes;
     private final int mostPoints;
     private final AtomicInteger keys = new AtomicInteger();
     private final AtomicLong bytes = new AtomicLong();
 
+    /** How many of this process's partitions define each model. */
+    private final Map<String, Integer> models = new HashMap<>();
+
     Capacity(int mostModels, int mostKeys, long heapBytes) {
         this.mostModels = mostModels;
         this.mostKeys = mostKeys;
+        this.heapBytes = heapBytes;
         mostBytes = (long) (SNAPSHOT_SHARE * (double) heapBytes);
         mostPoints = (int) Math.sqrt((double) heapBytes / PEAK_BYTES_PER_PAIR);
     }
@@ -30,34 +50,87 @@ public final class Capacity {
         return new Capacity(MODELS, KEYS, heapBytes);
     }
 
+    /** The size of the largest stored learner that may be read. */
+    public int mostLearnerBytes() {
+        return (int) Math.min(Integer.MAX_VALUE, heapBytes / COPIES);
+    }
+
+    /** Refuses, before a command is sent, keys that would not fit beside what is served. */
+    public void checkImport(List<KeySize> imported, Catalog catalog) {
+        imported.forEach(size -> checkLearner(Footprint.points(size), size.getPointBytes()));
+        checkNewKeys(imported.size());
+        checkGrowth(imported.stream().mapToLong(Footprint::bytes).sum(), catalog.bytes());
+    }
+
+    /** The same for settings that would let a model's keys grow at once, from the samples that they keep. */
+    public void checkSettings(ServedModel model, ModelSettings settings, Catalog catalog) {
+        int budget = Footprint.budget(settings);
+        long growth = 0;
+        for (Model served : model.models()) {
+            KeySize size = Footprint.of(served);
+            growth += Footprint.bytes(size.toBuilder().setBudget(budget).build()) - Footprint.bytes(size);
+        }
+        checkGrowth(growth, catalog.bytes());
+    }
+
+    public void checkNewModel(int known) {
+        if (known >= mostModels) {
+            throw exhausted("the limit of " + mostModels + " models is reached; delete some, or give one model keys");
+        }
+    }
+
+    /** Holds a model that a sample would create, in one step with the check, since partitions share the limit. */
+    synchronized void claimModel(String name, Catalog catalog) {
+        if (!models.containsKey(name) && catalog.find(name) == null) {
+            checkNewModel(Math.max(models.size(), catalog.size()));
+        }
+        holdModel(name);
+    }
+
+    synchronized void holdModel(String name) {
+        models.merge(name, 1, Integer::sum);
+    }
+
+    synchronized void releaseModel(String name) {
+        models.computeIfPresent(name, (unused, holders) -> holders == 1 ? null : holders - 1);
+    }
+
     void charge(int moreKeys, long moreBytes) {
         keys.addAndGet(moreKeys);
         bytes.addAndGet(moreBytes);
     }
 
-    void checkNewModel(int models) {
-        if (models >= mostModels) {
-            throw exhausted("the limit of " + mostModels + " models is reached; delete some, or give one model keys");
-        }
-    }
-
-    void checkNewKey() {
-        if (keys.get() >= mostKeys) {
+    void checkNewKeys(int count) {
+        if (keys.get() + count > mostKeys) {
             throw exhausted("the limit of " + mostKeys + " keys is reached; delete some");
         }
     }
 
-    void checkPoints(long points) {
+    /** Refuses a learner that would exhaust the heap by itself. */
+    void checkLearner(long points, int pointBytes) {
         if (points > mostPoints) {
             throw exhausted("the learner's heap has room for a budget of " + mostPoints + ", and not for " + points
                     + "; lower the budget, or raise -Xmx");
+        }
+        if (points * pointBytes > heapBytes / COPIES) {
+            throw exhausted("the learner's heap has no room for " + points
+                    + " support points as wide as these rows; send fewer features, lower the budget, or raise -Xmx");
+        }
+    }
+
+    /** A learner bounds the numbers in its recent samples, but not their texts. */
+    void checkTexts(int budget, int textBytes) {
+        long kept = Math.max(FEWEST_KEPT, Math.min(MOST_KEPT, KEPT_PER_POINT * budget));
+        if (kept * textBytes > heapBytes / COPIES) {
+            throw exhausted("the learner's heap has no room for " + kept
+                    + " recent samples with this much text; send less text, lower the budget, or raise -Xmx");
         }
     }
 
     /** Other processes' partitions are served here too, and only {@code servedBytes} tells of those. */
     void checkGrowth(long moreBytes, long servedBytes) {
-        if (Math.max(bytes.get(), servedBytes) + moreBytes > mostBytes) {
-            throw exhausted("the models fill the " + (mostBytes >> 20)
+        if (moreBytes > 0 && Math.max(bytes.get(), servedBytes) + moreBytes > mostBytes) {
+            throw exhausted("the models would pass the " + (mostBytes >> 20)
                     + " MiB that they may take; delete some, lower their budgets, or raise -Xmx");
         }
     }

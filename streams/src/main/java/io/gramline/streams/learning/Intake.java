@@ -81,9 +81,9 @@ final class Intake {
                 case ROW -> acceptRow(key, routed, sample, known);
                 case LABEL -> acceptLabel(key, routed, sample, known);
             }
-        } catch (InvalidInputException | RefusedException e) {
+        } catch (InvalidInputException | RefusedException | StoredFormatException e) {
             reject(routed, SampleRecords.reason(e));
-        } catch (KafkaException | StoredFormatException e) {
+        } catch (KafkaException e) {
             throw e;
         } catch (RuntimeException e) {
             // A new thread would read this record again, and fail again.
@@ -104,20 +104,23 @@ final class Intake {
     private KeyState keyFor(Routed routed, Sample sample, SampleKind kind) {
         KeyState key = store.key(routed.getModel(), routed.getKey());
         if (key != null) {
+            key.checkReadable();
             return key;
         }
+        store.checkReadable(routed.getModel());
         kind.check(sample);
-        admissions.checkNewKey(routed.getModel());
+        admissions.checkNewKey();
         ModelState model = store.model(routed.getModel());
         if (model.getDeleted()) {
             if (!autoCreate || routed.getSource() == Source.SOURCE_POOL) {
                 throw SampleKind.noAutoCreate(routed.getModel());
             }
+            admissions.admitModel(routed.getModel());
             publisher.define(
                     routed.getModel(), model.toBuilder().setDeleted(false).build());
         }
         key = store.createKey(routed.getModel(), routed.getKey());
-        admissions.recharge(key);
+        admissions.created(key);
         return key;
     }
 

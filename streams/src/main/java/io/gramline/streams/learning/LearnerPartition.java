@@ -1,5 +1,7 @@
 package io.gramline.streams.learning;
 
+import io.gramline.core.codec.StoredFormatException;
+import io.gramline.streams.routing.SampleRecords;
 import io.gramline.streams.state.PartitionStore;
 import io.gramline.streams.topic.CommitPace;
 import io.gramline.streams.topic.Format;
@@ -29,6 +31,9 @@ final class LearnerPartition {
     private final Admissions admissions;
     private final Intake intake;
     private final ModelCommands commands;
+    private final Outbox outbox;
+    private final Gaps gaps;
+    private final int number;
     private final StatusReport status;
     private boolean hasNewInput;
     private int sinceTick;
@@ -42,17 +47,31 @@ final class LearnerPartition {
         clock = context::currentSystemTimeMs;
         store = new PartitionStore(context.getStateStore(LearnerProcessor.STORE));
         pace = CommitPace.join(context);
-        Outbox outbox = new Outbox(context, setup.layout(), pace);
+        outbox = new Outbox(context, setup.layout(), pace);
         Publisher publisher = new Publisher(store, outbox, clock);
-        trainer = new Trainer(store, outbox, publisher, setup, clock);
         admissions = new Admissions(store, setup);
+        trainer = new Trainer(store, admissions, outbox, publisher, setup, clock);
         intake = new Intake(store, admissions, trainer, publisher, outbox, setup, clock);
-        commands = new ModelCommands(store, admissions, trainer, publisher, outbox);
+        commands = new ModelCommands(store, admissions, trainer, publisher, outbox, setup.catalog());
+        gaps = setup.gaps();
+        number = context.taskId().partition();
         status = new StatusReport(store, outbox);
     }
 
     void accept(byte[] entry) {
-        Routed routed = Format.ROUTED.read(entry);
+        Routed routed;
+        try {
+            routed = Format.ROUTED.read(entry);
+        } catch (StoredFormatException e) {
+            outbox.deadLetterUnreadable(entry, SampleRecords.reason(e));
+            return;
+        }
+        if (routed.getStride() > 0) {
+            long reached = store.reached(routed.getOrigin());
+            if (reached < routed.getOrigin().getOffset() - routed.getStride()) {
+                gaps.found(number, routed, reached);
+            }
+        }
         if (!store.advance(routed.getOrigin())) {
             return;
         }

@@ -47,7 +47,7 @@ public final class LearnerProcessor implements Processor<Integer, byte[], Addres
         if (partition == null) {
             throw new IllegalStateException("the processor is closed");
         }
-        partition.accept(record.value());
+        partition.accept(record.value() == null ? new byte[0] : record.value());
     }
 
     @Override

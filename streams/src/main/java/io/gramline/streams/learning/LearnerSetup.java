@@ -12,7 +12,13 @@ import java.util.concurrent.Executor;
  * @param cacheBytes the heap that learners in memory may take
  */
 public record LearnerSetup(
-        Layout layout, Catalog catalog, Executor tuning, boolean autoCreate, long cacheBytes, Capacity capacity) {
+        Layout layout,
+        Catalog catalog,
+        Executor tuning,
+        boolean autoCreate,
+        long cacheBytes,
+        Capacity capacity,
+        Gaps gaps) {
     long cacheBytesPerPartition() {
         return cacheBytes / layout.partitions();
     }

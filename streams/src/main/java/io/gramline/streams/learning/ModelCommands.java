@@ -1,6 +1,8 @@
 package io.gramline.streams.learning;
 
 import io.gramline.streams.RefusedException;
+import io.gramline.streams.snapshot.Catalog;
+import io.gramline.streams.snapshot.Waits;
 import io.gramline.streams.state.KeyState;
 import io.gramline.streams.state.PartitionStore;
 import io.gramline.streams.topic.Format;
@@ -11,6 +13,7 @@ import io.gramline.streams.v1.Routed;
 import io.gramline.v1.ModelSettings;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Applies the commands of the control topic to one partition. Those that need a learner go into their key's log, behind
@@ -22,8 +25,16 @@ final class ModelCommands {
     private final Trainer trainer;
     private final Publisher publisher;
     private final Outbox outbox;
+    private final Catalog catalog;
 
-    ModelCommands(PartitionStore store, Admissions admissions, Trainer trainer, Publisher publisher, Outbox outbox) {
+    ModelCommands(
+            PartitionStore store,
+            Admissions admissions,
+            Trainer trainer,
+            Publisher publisher,
+            Outbox outbox,
+            Catalog catalog) {
+        this.catalog = catalog;
         this.store = store;
         this.admissions = admissions;
         this.trainer = trainer;
@@ -35,9 +46,12 @@ final class ModelCommands {
         store.savePositions();
         Command command = routed.getCommand();
         try {
+            if (!command.hasDelete() || command.hasKey()) {
+                store.checkReadable(command.getModel());
+            }
             switch (command.getActionCase()) {
                 case CREATE -> create(routed);
-                case CONFIGURE -> configure(routed, command.getConfigure());
+                case CONFIGURE -> update(routed);
                 case DELETE -> delete(command);
                 case PIN, UNPIN, ROLL_BACK -> enqueue(learningKey(command), routed);
                 case EXPORT -> export(routed);
@@ -61,13 +75,26 @@ final class ModelCommands {
         if (!model.getDeleted() && model.getRevision() > 0) {
             throw RefusedException.modelExists(routed.getModel());
         }
-        configure(routed, routed.getCommand().getCreate());
+        configure(
+                routed,
+                routed.getCommand().getCreate(),
+                model.toBuilder().setCreatedBy(routed.getCommand().getRequest()));
     }
 
-    private void configure(Routed routed, ModelSettings settings) {
+    private void update(Routed routed) {
+        Command command = routed.getCommand();
+        ModelState model = store.model(routed.getModel());
+        if (command.hasRevision() && command.getRevision() != model.getRevision()) {
+            throw new RefusedException(
+                    RefusedException.Code.ABORTED,
+                    "model '" + routed.getModel() + "' was changed meanwhile; try again");
+        }
+        configure(routed, command.getConfigure(), model.toBuilder());
+    }
+
+    private void configure(Routed routed, ModelSettings settings, ModelState.Builder model) {
         String name = routed.getModel();
-        admissions.checkCommand(name, settings);
-        ModelState.Builder model = store.model(name).toBuilder();
+        admissions.admitCommand(name, settings);
         publisher.define(
                 name,
                 model.setDeleted(false)
@@ -77,10 +104,7 @@ final class ModelCommands {
         Routed entry = routed.toBuilder()
                 .setCommand(Command.newBuilder().setConfigure(settings))
                 .build();
-        for (KeyState key : store.keys(name)) {
-            enqueue(key, entry);
-            admissions.recharge(key);
-        }
+        store.keys(name).stream().filter(key -> key.damage() == null).forEach(key -> enqueue(key, entry));
         outbox.succeeded(routed.getCommand());
     }
 
@@ -89,9 +113,10 @@ final class ModelCommands {
             trainer.forget(key);
             admissions.release(key);
             publisher.withdraw(key);
-            store.deleteKey(key);
+            store.deleteKey(key, Math.max(key.head().getVersion(), catalog.latestVersion(key.model(), key.key())));
         }
         if (!command.hasKey()) {
+            admissions.release(command.getModel());
             long floor = store.model(command.getModel()).getVersionFloor();
             publisher.define(
                     command.getModel(),
@@ -110,15 +135,24 @@ final class ModelCommands {
         outbox.outcome(routed.getCommand(), Outcome.newBuilder().setKeys(keys.size()));
     }
 
+    /** Pieces are answered only when refused, and under a request of their own, since the creation has its answer. */
     private void adopt(Routed routed) {
         Command command = routed.getCommand();
-        if (store.model(command.getModel()).getDeleted()) {
-            throw RefusedException.noModel(command.getModel());
-        }
+        ModelState model = store.model(command.getModel());
         KeyState key = store.key(command.getModel(), command.getKey());
-        if (key == null) {
-            key = store.createKey(command.getModel(), command.getKey());
-            admissions.recharge(key);
+        if (command.getAdopt().getIndex() == 0) {
+            try {
+                key = admit(command, model, key);
+            } catch (RefusedException e) {
+                outbox.refused(
+                        command.toBuilder()
+                                .setRequest(Waits.ofPieces(command.getRequest()))
+                                .build(),
+                        e);
+                return;
+            }
+        } else if (key == null || !isImporting(command, model) || key.head().getImportedSamples() == 0) {
+            return;
         }
         key.stage(command.getAdopt());
         if (command.getAdopt().getIndex() == command.getAdopt().getPieces() - 1) {
@@ -126,6 +160,26 @@ final class ModelCommands {
             entry.getCommandBuilder().getAdoptBuilder().clearData();
             enqueue(key, entry.build());
         }
+    }
+
+    private KeyState admit(Command piece, ModelState model, @Nullable KeyState existing) {
+        if (!isImporting(piece, model)) {
+            throw new RefusedException(
+                    RefusedException.Code.ABORTED,
+                    "model '" + piece.getModel() + "' was deleted or replaced during its import");
+        }
+        KeyState key = existing;
+        if (key == null) {
+            admissions.checkNewKey();
+            key = store.createKey(piece.getModel(), piece.getKey());
+            admissions.created(key);
+        }
+        admissions.admitImport(key, piece.getAdopt().getSize());
+        return key;
+    }
+
+    private static boolean isImporting(Command piece, ModelState model) {
+        return !model.getDeleted() && model.getCreatedBy().equals(piece.getRequest());
     }
 
     private List<KeyState> addressed(Command command) {

@@ -22,6 +22,7 @@ import io.gramline.streams.v1.Routed;
 import io.gramline.streams.v1.Source;
 import io.gramline.v1.DeadLetter;
 import io.gramline.v1.ScoredSample;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -81,10 +82,26 @@ final class Outbox {
                 .setTruncated(cause.getTruncated())
                 .build();
         ByteString bytes = cause.hasOriginal() ? cause.getOriginal() : cause.getSample();
-        context.forward(record(
-                        new Address(topics.deadLetters(), 0, recordKey(cause.getModel(), cause.getKey())),
-                        bytes.toByteArray())
-                .withHeaders(DeadLetterHeaders.write(letter)));
+        deadLetter(letter, bytes.toByteArray());
+    }
+
+    /** For the routed record that is being processed. */
+    void deadLetterUnreadable(byte[] routed, String reason) {
+        int kept = Math.min(routed.length, Format.LARGEST_VALUE_BYTES);
+        deadLetter(
+                DeadLetter.newBuilder()
+                        .setReason(reason)
+                        .setSourceTopic(topics.routed())
+                        .setSourcePartition(partition)
+                        .setSourceOffset(context.recordMetadata().orElseThrow().offset())
+                        .setTruncated(kept < routed.length)
+                        .build(),
+                Arrays.copyOf(routed, kept));
+    }
+
+    private void deadLetter(DeadLetter letter, byte[] value) {
+        Address address = new Address(topics.deadLetters(), 0, recordKey(letter.getModel(), letter.getKey()));
+        context.forward(record(address, value).withHeaders(DeadLetterHeaders.write(letter)));
         deadLetters++;
     }
 

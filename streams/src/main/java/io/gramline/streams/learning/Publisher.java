@@ -125,7 +125,8 @@ final class Publisher {
                         key.head().getVersionsCount() == 0 ? 0 : key.head().getVersion())
                 .setPinned(key.head().getPinned())
                 .setTally(key.tally())
-                .setFailure(failure);
+                .setFailure(failure)
+                .setSettingsProblem(key.head().getSettingsProblem());
         key.head().getVersionsList().forEach(kept -> status.addVersions(kept.getInfo()));
         send(new SnapshotKey(Kind.STATUS, key.model(), key.key()), Format.STATUS.write(status.build()));
     }

@@ -36,7 +36,7 @@ final class Rejections {
         reject(key, routed, reason);
         String id = SampleRecords.parse(routed.getSample()).getId();
         IdState state =
-                routed.getSource() == Source.SOURCE_POOL ? null : store.ids().get(key, id);
+                routed.getSource() == Source.SOURCE_POOL ? null : store.ids().getIfReadable(key, id);
         if (state != null) {
             store.ids().put(key, id, state.toBuilder().setLearned(false).build());
         }

@@ -3,16 +3,20 @@ package io.gramline.streams.learning;
 import io.gramline.core.codec.LearnerCodec;
 import io.gramline.core.codec.SampleCodec;
 import io.gramline.core.codec.SettingsCodec;
+import io.gramline.core.feature.Layout;
 import io.gramline.core.learner.Learner;
 import io.gramline.core.sample.InvalidInputException;
+import io.gramline.core.sample.Observation;
 import io.gramline.core.settings.Settings;
 import io.gramline.streams.routing.SampleRecords;
 import io.gramline.streams.state.KeyState;
 import io.gramline.streams.topic.Format;
 import io.gramline.streams.v1.Routed;
 import io.gramline.streams.v1.Segment;
+import io.gramline.v1.ModelSettings;
 import io.gramline.v1.Sample;
 import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A learner at some place in its key's log. Restoring, catching up and revisiting a version all move one along. */
@@ -49,13 +53,9 @@ final class Replay {
         cursor++;
     }
 
-    /** Applies a sample or new settings, and returns whether the learner changed. Refuses before any change. */
-    boolean apply(Routed entry) {
-        if (!entry.hasCommand()) {
-            learn(SampleRecords.parse(entry.getSample()));
-            return true;
-        }
-        Settings settings = SettingsCodec.toSettings(entry.getCommand().getConfigure());
+    /** Returns whether the learner changed. Refuses before any change. */
+    boolean configure(ModelSettings given) {
+        Settings settings = SettingsCodec.toSettings(given);
         if (settings.equals(learner.settings())) {
             return false;
         }
@@ -70,9 +70,9 @@ final class Replay {
         return rebuilding;
     }
 
-    void learn(Sample sample) {
+    void learn(Sample sample, BiConsumer<Layout, Observation> veto) {
         rebuilding = false;
-        learner.learn(SampleCodec.toSample(sample));
+        learner.learn(SampleCodec.toSample(sample), veto);
     }
 
     /** Moves over entries that were applied once before, and returns whether it got there in time. */
@@ -83,8 +83,10 @@ final class Replay {
             }
             Routed entry = peek();
             try {
-                if (entry != null) {
-                    apply(entry);
+                if (entry != null && entry.hasCommand()) {
+                    configure(entry.getCommand().getConfigure());
+                } else if (entry != null) {
+                    learn(SampleRecords.parse(entry.getSample()), (layout, row) -> {});
                 }
             } catch (InvalidInputException e) {
                 throw new IllegalStateException("the log's entry " + cursor + " is now refused: " + e.getMessage(), e);

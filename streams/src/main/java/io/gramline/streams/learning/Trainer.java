@@ -1,7 +1,5 @@
 package io.gramline.streams.learning;
 
-import io.gramline.core.sample.InvalidInputException;
-import io.gramline.streams.RefusedException;
 import io.gramline.streams.routing.SampleRecords;
 import io.gramline.streams.snapshot.Served;
 import io.gramline.streams.state.KeyState;
@@ -39,8 +37,7 @@ final class Trainer {
     private final LiveKeys live;
     private final Publisher publisher;
     private final ProgressReport progress;
-    private final VersionCommands commands;
-    private final Rejections rejections;
+    private final Teacher teacher;
     private final LongSupplier clock;
     private final Set<KeyState> toLearn = new LinkedHashSet<>();
     private final Set<KeyState> toPublish = new LinkedHashSet<>();
@@ -49,15 +46,29 @@ final class Trainer {
     /** Whether no further learner fits in memory during this tick. */
     private boolean crowded;
 
-    Trainer(PartitionStore store, Outbox outbox, Publisher publisher, LearnerSetup setup, LongSupplier clock) {
+    Trainer(
+            PartitionStore store,
+            Admissions admissions,
+            Outbox outbox,
+            Publisher publisher,
+            LearnerSetup setup,
+            LongSupplier clock) {
         this.store = store;
         this.publisher = publisher;
         this.clock = clock;
         live = new LiveKeys(setup.cacheBytesPerPartition(), setup.tuning());
         progress = new ProgressReport(store, outbox);
-        commands = new VersionCommands(publisher, outbox, setup.tuning());
-        rejections = new Rejections(store, outbox);
+        teacher = new Teacher(
+                admissions,
+                new VersionCommands(admissions, publisher, outbox, setup.tuning()),
+                new Rejections(store, outbox));
         for (KeyState key : store.keys()) {
+            String damage = key.damage();
+            if (damage != null) {
+                LOG.error("Learning has stopped for {}: {}", key, damage);
+                stop(key, damage);
+                continue;
+            }
             if (key.next() > key.head().getSettled() || Publisher.hasStaleUncertainty(key)) {
                 toLearn.add(key);
             }
@@ -77,19 +88,16 @@ final class Trainer {
         }
         toPublish.add(key);
         long start = System.nanoTime();
-        try {
-            ready.replay.learn(sample);
-        } catch (InvalidInputException e) {
-            rejections.rejectTaken(key, routed, SampleRecords.reason(e));
-            return false;
-        } catch (RuntimeException e) {
-            abandon(key, routed, e);
+        Teacher.Result result = teacher.teach(ready, routed, sample);
+        if (result != Teacher.Result.LEARNT) {
+            if (result == Teacher.Result.BROKEN) {
+                restore(key);
+            }
             return false;
         }
         ready.spentLearning(System.nanoTime() - start);
         key.append(entry);
         ready.replay.step();
-        ready.changed = true;
         return true;
     }
 
@@ -189,7 +197,8 @@ final class Trainer {
         toLearn.add(key);
         long from = held.replay.cursor();
         long start = System.nanoTime();
-        if (!drain(held, slice)) {
+        if (!teacher.drain(held, slice)) {
+            restore(key);
             return false;
         }
         if (held.replay.cursor() > from || held.isCaughtUp()) {
@@ -202,57 +211,7 @@ final class Trainer {
         return held.isCaughtUp();
     }
 
-    /** Returns false if the learner had to be abandoned. */
-    private boolean drain(LiveKey key, TimeSlice slice) {
-        Replay replay = key.replay;
-        if (!replay.runTo(key.state.head().getSettled(), slice)) {
-            return true;
-        }
-        while (!key.isCaughtUp() && key.learner().isReady()) {
-            Routed entry = replay.peek();
-            if (entry != null && entry.hasCommand() && !entry.getCommand().hasConfigure()) {
-                if (!commands.run(key, entry.getCommand(), slice)) {
-                    return true;
-                }
-            } else {
-                if (entry != null && !apply(key, entry)) {
-                    return false;
-                }
-                replay.step();
-            }
-            if (slice.isOver()) {
-                return true;
-            }
-        }
-        return true;
-    }
-
-    private boolean apply(LiveKey key, Routed entry) {
-        try {
-            key.changed |= key.replay.apply(entry);
-            return true;
-        } catch (InvalidInputException e) {
-            key.state.remove(key.replay.cursor());
-            if (entry.hasCommand()) {
-                LOG.warn("{} keeps its earlier settings: {}", describe(key.state), e.getMessage());
-            } else {
-                rejections.rejectTaken(key.state, entry, SampleRecords.reason(e));
-            }
-            return true;
-        } catch (RuntimeException e) {
-            if (entry.hasCommand()) {
-                throw e;
-            }
-            key.state.remove(key.replay.cursor());
-            abandon(key.state, entry, e);
-            return false;
-        }
-    }
-
-    /** A learner that failed halfway through a sample cannot be trusted, so it is rebuilt without that sample. */
-    private void abandon(KeyState key, Routed sample, RuntimeException cause) {
-        LOG.error("The learner of {} failed on a sample, and is restored without it", describe(key), cause);
-        rejections.rejectTaken(key, sample, "the learner failed on this sample: " + SampleRecords.reason(cause));
+    private void restore(KeyState key) {
         live.drop(key);
         toLearn.add(key);
     }
@@ -324,15 +283,15 @@ final class Trainer {
         } catch (KafkaException e) {
             throw e;
         } catch (RuntimeException e) {
-            LOG.error("Learning has stopped for {}", describe(key), e);
-            forget(key);
-            failures.put(key, SampleRecords.reason(e));
-            toPublish.add(key);
+            LOG.error("Learning has stopped for {}", key, e);
+            stop(key, SampleRecords.reason(e));
         }
     }
 
-    private static String describe(KeyState key) {
-        return RefusedException.describe(key.model(), key.key()).replaceAll("\\p{Cntrl}", "?");
+    private void stop(KeyState key, String reason) {
+        forget(key);
+        failures.put(key, reason);
+        toPublish.add(key);
     }
 
     void close() {

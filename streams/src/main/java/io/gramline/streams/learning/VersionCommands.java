@@ -14,11 +14,13 @@ import java.util.concurrent.Executor;
 
 /** Carries out the commands that wait in a key's log: pin, unpin, roll back, export and import. */
 final class VersionCommands {
+    private final Admissions admissions;
     private final Publisher publisher;
     private final Outbox outbox;
     private final Executor tuning;
 
-    VersionCommands(Publisher publisher, Outbox outbox, Executor tuning) {
+    VersionCommands(Admissions admissions, Publisher publisher, Outbox outbox, Executor tuning) {
+        this.admissions = admissions;
         this.publisher = publisher;
         this.outbox = outbox;
         this.tuning = tuning;
@@ -48,6 +50,15 @@ final class VersionCommands {
             learner = key.revisit.learner();
         }
         consume(key);
+        try {
+            if (command.hasPin() || command.hasRollBack()) {
+                admissions.admitVersion(state, learner.settings().budget());
+            }
+        } catch (RefusedException e) {
+            key.endRevisit();
+            outbox.refused(command, e);
+            return true;
+        }
         switch (command.getActionCase()) {
             case PIN -> pin(key, learner, version, version);
             case UNPIN -> pin(key, learner, 0, state.head().getVersion());
@@ -55,11 +66,12 @@ final class VersionCommands {
                 key.revisit = null;
                 resume(key, learner, 0);
             }
-            case ADOPT ->
-                resume(
-                        key,
-                        LearnerCodec.read(state.takeStaged(command.getAdopt().getPieces()), tuning),
-                        command.getAdopt().getVersion());
+            case ADOPT -> {
+                Learner imported =
+                        LearnerCodec.read(state.takeStaged(command.getAdopt().getPieces()), tuning);
+                admissions.setBudget(state, imported.settings().budget());
+                resume(key, imported, command.getAdopt().getVersion());
+            }
             case EXPORT -> export(state, command, learner);
             default -> throw new IllegalStateException("the log holds a command from a newer release");
         }

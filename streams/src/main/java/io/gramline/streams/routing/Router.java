@@ -8,6 +8,7 @@ import io.gramline.streams.topic.Layout;
 import io.gramline.streams.v1.Command;
 import io.gramline.streams.v1.Routed;
 import io.gramline.streams.v1.Source;
+import java.util.Arrays;
 import java.util.Objects;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
@@ -19,7 +20,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keys each source record by its learner partition. It keeps no state and sends even unreadable records on, so every
+ * Keys each source record by its learner partition. It stores nothing and sends even unreadable records on, so every
  * effect of a record happens at a learner, which can tell a repeat by its position.
  */
 public final class Router extends ContextualProcessor<byte[], byte[], Integer, byte[]> {
@@ -30,16 +31,21 @@ public final class Router extends ContextualProcessor<byte[], byte[], Integer, b
     private final String jsonTopic;
     private @Nullable CommitPace pace;
 
+    /** By kind of source and learner partition, the offset last sent there, or -1. A task has one partition of each source. */
+    private final long[][] lastSent;
+
     public Router(Layout layout) {
         this.layout = layout;
         controlTopic = layout.topics().control();
         jsonTopic = layout.topics().samplesJson();
+        lastSent = new long[Source.SOURCE_CONTROL_VALUE + 1][layout.partitions()];
     }
 
     @Override
     public void init(ProcessorContext<Integer, byte[]> context) {
         super.init(context);
         pace = CommitPace.join(context);
+        Arrays.stream(lastSent).forEach(offsets -> Arrays.fill(offsets, -1));
     }
 
     @Override
@@ -81,7 +87,11 @@ public final class Router extends ContextualProcessor<byte[], byte[], Integer, b
     }
 
     private void forward(int destination, Routed.Builder routed, Record<?, ?> record, RecordMetadata source) {
-        routed.setOrigin(layout.position(source.topic(), source.partition(), source.offset()))
+        long[] sent = lastSent[routed.getSourceValue()];
+        long previous = sent[destination];
+        sent[destination] = source.offset();
+        routed.setStride(previous < 0 ? 0 : Math.max(0, source.offset() - previous))
+                .setOrigin(layout.position(source.topic(), source.partition(), source.offset()))
                 .setArrivedMs(record.timestamp());
         context().forward(new Record<>(destination, Format.ROUTED.write(routed.build()), record.timestamp()));
     }

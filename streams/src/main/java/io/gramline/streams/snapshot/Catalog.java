@@ -70,6 +70,12 @@ public final class Catalog {
         return answering.served() == null ? null : new Answer(answering.served(), answering.uncertainty(), fallback);
     }
 
+    /** The newest version that a key has published, or 0. */
+    public long latestVersion(String model, String key) {
+        ServedModel found = models.get(model);
+        return found == null ? 0 : found.key(key).latestVersion();
+    }
+
     public ServedModel require(String model) {
         ServedModel found = find(model);
         if (found == null) {

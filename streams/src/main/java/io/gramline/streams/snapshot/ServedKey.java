@@ -15,6 +15,10 @@ record ServedKey(
         @Nullable String unreadable) {
     static final ServedKey NONE = new ServedKey(null, null, KeyStatus.getDefaultInstance(), null);
 
+    long latestVersion() {
+        return Math.max(status.getLatestVersion(), served == null ? 0 : served.version());
+    }
+
     ServedKey withServed(@Nullable Served newer) {
         return new ServedKey(newer, uncertainty, status, null);
     }

@@ -3,6 +3,7 @@ package io.gramline.streams.snapshot;
 import com.google.protobuf.util.Timestamps;
 import io.gramline.core.codec.ReportCodec;
 import io.gramline.core.codec.SettingsCodec;
+import io.gramline.core.model.Model;
 import io.gramline.core.settings.Settings;
 import io.gramline.streams.RefusedException;
 import io.gramline.streams.topic.ServedErrors;
@@ -33,7 +34,7 @@ public final class ServedModel {
     private final Supplier<Duration> silence;
     private final Map<Integer, ModelState> definitions = new HashMap<>();
     private final NavigableMap<String, ServedKey> keys = new ConcurrentSkipListMap<>();
-    private volatile @Nullable ModelSettings settings;
+    private volatile @Nullable ModelState definition;
 
     ServedModel(String name, Supplier<Duration> silence) {
         this.silence = silence;
@@ -43,9 +44,8 @@ public final class ServedModel {
     /** A model exists while any partition defines it. */
     void define(int partition, @Nullable ModelState state) {
         definitions.compute(partition, (unused, old) -> state);
-        settings = definitions.values().stream()
+        definition = definitions.values().stream()
                 .max(Comparator.comparingLong(ModelState::getRevision))
-                .map(ModelState::getSettings)
                 .orElse(null);
     }
 
@@ -55,11 +55,11 @@ public final class ServedModel {
     }
 
     boolean exists() {
-        return settings != null;
+        return definition != null;
     }
 
     boolean isEmpty() {
-        return settings == null && keys.isEmpty();
+        return definition == null && keys.isEmpty();
     }
 
     Collection<ServedKey> allKeys() {
@@ -75,7 +75,12 @@ public final class ServedModel {
     }
 
     public ModelSettings settings() {
-        return Objects.requireNonNullElse(settings, ModelSettings.getDefaultInstance());
+        return definition().getSettings();
+    }
+
+    /** The settings together with their revision. */
+    public ModelState definition() {
+        return Objects.requireNonNullElse(definition, ModelState.getDefaultInstance());
     }
 
     /** Refuses a key that no sample has named. The empty key stands for the model, and passes. */
@@ -97,11 +102,29 @@ public final class ServedModel {
     /** Refuses settings that would give another meaning to the samples that some key has learnt. */
     public void checkChange(ModelSettings changed) {
         Settings next = SettingsCodec.toSettings(changed);
-        for (ServedKey key : keys.values()) {
-            if (key.served() != null) {
-                key.served().model().layout().withSettings(next);
-            }
+        models().forEach(model -> model.layout().withSettings(next));
+    }
+
+    /** What each key serves. */
+    public List<Model> models() {
+        return keys.values().stream()
+                .map(ServedKey::served)
+                .filter(Objects::nonNull)
+                .map(Served::model)
+                .toList();
+    }
+
+    /** Tells of the keys that did not take the latest settings; empty if all did. */
+    public String settingsProblem() {
+        List<Map.Entry<String, ServedKey>> behind = keys.entrySet().stream()
+                .filter(key -> !key.getValue().status().getSettingsProblem().isEmpty())
+                .toList();
+        if (behind.isEmpty()) {
+            return "";
         }
+        return RefusedException.describe(name, behind.get(0).getKey())
+                + (behind.size() == 1 ? " keeps its" : " and " + (behind.size() - 1) + " more keep their")
+                + " earlier settings: " + behind.get(0).getValue().status().getSettingsProblem();
     }
 
     /** The empty key describes the model as a whole. */
@@ -111,6 +134,7 @@ public final class ServedModel {
         ModelInfo.Builder info = describe(key, own).setSettings(settings());
         if (key.isEmpty()) {
             addTotals(info, own.served() == null);
+            info.setSettingsProblem(settingsProblem());
         }
         return info.build();
     }
@@ -174,6 +198,7 @@ public final class ServedModel {
         info.setModel(name)
                 .setKafkaSilenceSeconds((double) silence.get().toMillis() / 1e3)
                 .setKey(key)
+                .setSettingsProblem(status.getSettingsProblem())
                 .setLatestVersion(Math.max(status.getLatestVersion(), info.getVersion()))
                 .setPinned(status.getPinned() != 0)
                 .setFailure(Objects.requireNonNullElse(own.unreadable(), status.getFailure()));

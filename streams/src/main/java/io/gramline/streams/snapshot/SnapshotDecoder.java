@@ -67,6 +67,8 @@ public final class SnapshotDecoder {
                 acceptSnapshot(slot, value == null ? Snapshot.getDefaultInstance() : Format.SNAPSHOT.read(value));
             case PROGRESS -> {
                 if (value != null) {
+                    // To the end, behind the outcomes that came before it.
+                    news.remove(slot);
                     news.put(slot, () -> waits.progress(slot.partition(), Format.PROGRESS.read(value)));
                 }
             }

@@ -52,6 +52,11 @@ public final class Waits {
         return wait.done();
     }
 
+    /** The request under which the pieces of an import are refused. */
+    public static String ofPieces(String request) {
+        return request + "/pieces";
+    }
+
     void progress(int partition, Progress progress) {
         synchronized (this) {
             reached.put(partition, new Reached(new Positions(progress.getPositionsList()), progress.getPooledList()));

@@ -1,5 +1,6 @@
 package io.gramline.streams.state;
 
+import io.gramline.core.codec.StoredFormatException;
 import io.gramline.streams.topic.Format;
 import io.gramline.streams.v1.IdState;
 import java.util.ArrayList;
@@ -8,9 +9,13 @@ import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What is known of each sample id, until it expires. */
 public final class IdStore {
+    private static final Logger LOG = LoggerFactory.getLogger(IdStore.class);
+
     record Expiry(long timeMs, long keyId, String id) {}
 
     /** An id whose time is up, and which is no longer stored. */
@@ -28,6 +33,10 @@ public final class IdStore {
 
     public @Nullable IdState get(KeyState key, String id) {
         return read(StoreKeys.id(key.id(), id));
+    }
+
+    public @Nullable IdState getIfReadable(KeyState key, String id) {
+        return readIfReadable(StoreKeys.id(key.id(), id));
     }
 
     /** Stores an id that is new, or whose expiry has moved. */
@@ -55,7 +64,7 @@ public final class IdStore {
                 Expiry expiry = StoreKeys.expiry(index);
                 scanFromMs = expiry.timeMs();
                 Bytes id = StoreKeys.id(expiry.keyId(), expiry.id());
-                IdState state = read(id);
+                IdState state = readIfReadable(id);
                 if (state != null && state.getExpiresMs() == expiry.timeMs()) {
                     store.put(id, null);
                     expired.add(new Expired(expiry.keyId(), state));
@@ -71,5 +80,14 @@ public final class IdStore {
     private @Nullable IdState read(Bytes id) {
         byte[] bytes = store.get(id);
         return bytes == null ? null : Format.ID.read(bytes);
+    }
+
+    private @Nullable IdState readIfReadable(Bytes id) {
+        try {
+            return read(id);
+        } catch (StoredFormatException e) {
+            LOG.error("An id is left as it is, and its samples will be dead-lettered: {}", e.getMessage());
+            return null;
+        }
     }
 }

@@ -2,6 +2,8 @@ package io.gramline.streams.state;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
+import io.gramline.core.codec.StoredFormatException;
+import io.gramline.streams.RefusedException;
 import io.gramline.streams.topic.Format;
 import io.gramline.streams.topic.Positions;
 import io.gramline.streams.v1.CheckpointChunk;
@@ -35,6 +37,7 @@ public final class KeyState {
     private KeyHead head;
     private KeyTally tally = KeyTally.getDefaultInstance();
     private long next;
+    private @Nullable String damage;
 
     KeyState(KeyValueStore<Bytes, byte[]> store, Trash trash, long id, KeyHead head) {
         this.store = store;
@@ -46,8 +49,10 @@ public final class KeyState {
     /** Finds the log's end, and reports the origins of the entries that came after the saved positions. */
     void recover(Positions saved, Consumer<Position> later) {
         byte[] stored = store.get(StoreKeys.tally(id));
-        if (stored != null) {
-            tally = Format.TALLY.read(stored);
+        try {
+            tally = stored == null ? tally : Format.TALLY.read(stored);
+        } catch (StoredFormatException e) {
+            freeze(e);
         }
         next = Math.max(head.getSettled(), growingSegment().getStart());
         try (KeyValueIterator<Bytes, byte[]> newestFirst =
@@ -55,12 +60,34 @@ public final class KeyState {
             while (newestFirst.hasNext()) {
                 KeyValue<Bytes, byte[]> record = newestFirst.next();
                 next = Math.max(next, StoreKeys.sequence(record.key) + 1);
-                Routed entry = Format.ROUTED.read(record.value);
+                Routed entry;
+                try {
+                    entry = Format.ROUTED.read(record.value);
+                } catch (StoredFormatException e) {
+                    // The key stops, and says why, when its learner comes to this entry.
+                    continue;
+                }
                 if (!entry.hasOrigin() || saved.covers(entry.getOrigin())) {
                     return;
                 }
                 later.accept(entry.getOrigin());
             }
+        }
+    }
+
+    /** Keeps all that is stored of this key as it is, since some of it cannot be read. */
+    void freeze(StoredFormatException cause) {
+        damage = cause.getMessage();
+    }
+
+    /** Why the key can take no samples, if it cannot. */
+    public @Nullable String damage() {
+        return damage;
+    }
+
+    public void checkReadable() {
+        if (damage != null) {
+            throw new StoredFormatException(damage);
         }
     }
 
@@ -93,7 +120,9 @@ public final class KeyState {
         KeyTally.Builder changed = tally.toBuilder();
         change.accept(changed);
         tally = changed.build();
-        store.put(StoreKeys.tally(id), Format.TALLY.write(tally));
+        if (damage == null) {
+            store.put(StoreKeys.tally(id), Format.TALLY.write(tally));
+        }
     }
 
     /** The sequence number that the next entry gets. */
@@ -216,6 +245,12 @@ public final class KeyState {
     void delete() {
         store.put(StoreKeys.head(id), null);
         trash.add(StoreKeys.tally(id), StoreKeys.afterOwned(id));
+    }
+
+    /** Names the key in a log. */
+    @Override
+    public String toString() {
+        return RefusedException.describe(model(), key()).replaceAll("\\p{Cntrl}", "?");
     }
 
     private byte[] required(Bytes key) {

@@ -2,6 +2,8 @@ package io.gramline.streams.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.gramline.core.codec.StoredFormatException;
+import io.gramline.streams.RefusedException;
 import io.gramline.streams.topic.Format;
 import io.gramline.streams.topic.Positions;
 import io.gramline.streams.v1.Command;
@@ -17,12 +19,15 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The models, keys and source positions of one learner partition.
@@ -32,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  * handles a record without logging it, or removes an entry, calls {@link #savePositions} as well.
  */
 public final class PartitionStore {
+    private static final Logger LOG = LoggerFactory.getLogger(PartitionStore.class);
     private static final ModelState NO_MODEL =
             ModelState.newBuilder().setDeleted(true).build();
 
@@ -39,6 +45,7 @@ public final class PartitionStore {
     private final Trash trash;
     private final IdStore ids;
     private final Map<String, ModelState> models = new HashMap<>();
+    private final Map<String, StoredFormatException> unreadableModels = new HashMap<>();
     private final Map<String, Map<String, KeyState>> keys = new HashMap<>();
     private final Map<Long, KeyState> keysById = new HashMap<>();
     private final Positions positions;
@@ -54,12 +61,50 @@ public final class PartitionStore {
         lastKeyId = state.getLastKeyId();
         positions = new Positions(state.getPositionsList());
         Positions saved = new Positions(state.getPositionsList());
-        scan(store, StoreKeys.MODELS, (name, value) -> models.put(new String(name, UTF_8), Format.MODEL.read(value)));
-        scan(store, StoreKeys.HEADS, (id, value) -> {
-            KeyState key = new KeyState(store, trash, ByteBuffer.wrap(id).getLong(), Format.HEAD.read(value));
-            key.recover(saved, positions::advance);
-            index(key);
+        scan(store, StoreKeys.MODELS, (name, value) -> openModel(new String(name, UTF_8), value));
+        scan(store, StoreKeys.HEADS, (id, head) -> {
+            KeyState key = openKey(ByteBuffer.wrap(id).getLong(), head);
+            if (key != null) {
+                key.recover(saved, positions::advance);
+                index(key);
+            }
         });
+    }
+
+    private void openModel(String name, byte[] state) {
+        try {
+            models.put(name, Format.MODEL.read(state));
+        } catch (StoredFormatException e) {
+            LOG.error("Learning has stopped for model '{}': {}", name, e.getMessage());
+            unreadableModels.put(name, e);
+        }
+    }
+
+    /** A key whose head or model cannot be read is frozen, so that no new learner takes its place. */
+    private @Nullable KeyState openKey(long id, byte[] head) {
+        KeyState key;
+        StoredFormatException damage;
+        try {
+            key = new KeyState(store, trash, id, Format.HEAD.read(head));
+            damage = unreadableModels.get(key.model());
+        } catch (StoredFormatException e) {
+            key = byName(id);
+            damage = e;
+        }
+        if (key != null && damage != null) {
+            key.freeze(damage);
+        }
+        return key;
+    }
+
+    private @Nullable KeyState byName(long id) {
+        try {
+            byte[] name = Objects.requireNonNullElse(store.get(StoreKeys.name(id)), new byte[0]);
+            return new KeyState(store, trash, id, Format.HEAD.read(name));
+        } catch (StoredFormatException e) {
+            LOG.error("Neither the head nor the name of stored key {} can be read; its bytes are left as they are", id);
+            return null;
+        }
     }
 
     /** Visits the records under a prefix, with their keys less that prefix. */
@@ -76,6 +121,11 @@ public final class PartitionStore {
 
     public IdStore ids() {
         return ids;
+    }
+
+    /** The offset of the last record applied from a position's source, or -1. */
+    public long reached(Position position) {
+        return positions.reached(position);
     }
 
     /** Returns false for a record that has been applied before. */
@@ -106,12 +156,23 @@ public final class PartitionStore {
         return models.getOrDefault(name, NO_MODEL);
     }
 
-    public int countModels(Predicate<ModelState> counted) {
-        return (int) models.values().stream().filter(counted).count();
+    /** Refuses a model whose stored state cannot be read. Deleting it mends that. */
+    public void checkReadable(String model) {
+        StoredFormatException damage = unreadableModels.get(model);
+        if (damage != null) {
+            throw new RefusedException(
+                    RefusedException.Code.DATA_LOSS,
+                    "model '" + model + "' has stopped learning: " + damage.getMessage());
+        }
+    }
+
+    public List<String> models(Predicate<ModelState> wanted) {
+        return models.keySet().stream().filter(name -> wanted.test(model(name))).toList();
     }
 
     public void putModel(String name, ModelState state) {
         models.put(name, state);
+        unreadableModels.remove(name);
         store.put(StoreKeys.model(name), Format.MODEL.write(state));
     }
 
@@ -139,6 +200,7 @@ public final class PartitionStore {
                 .setKey(name)
                 .setVersion(model(model).getVersionFloor())
                 .addSegments(Segment.getDefaultInstance()));
+        store.put(StoreKeys.name(key.id()), Format.HEAD.write(key.head()));
         key.append(settingsEntry(model(model).getSettings()));
         index(key);
         unsaved = true;
@@ -152,12 +214,11 @@ public final class PartitionStore {
                 .build());
     }
 
-    public void deleteKey(KeyState key) {
+    /** Later keys of its model start above its last version. */
+    public void deleteKey(KeyState key, long lastVersion) {
         ModelState model = model(key.model());
-        if (key.head().getVersion() > model.getVersionFloor()) {
-            putModel(
-                    key.model(),
-                    model.toBuilder().setVersionFloor(key.head().getVersion()).build());
+        if (lastVersion > model.getVersionFloor()) {
+            putModel(key.model(), model.toBuilder().setVersionFloor(lastVersion).build());
         }
         keysById.remove(key.id());
         keys.computeIfPresent(key.model(), (name, siblings) -> {

@@ -19,6 +19,7 @@ import org.apache.kafka.common.utils.Bytes;
  * 3 keyId 2 sequence chunk           CheckpointChunk
  * 3 keyId 3 index                    LearnerPiece of an import
  * 3 keyId 4 id                       IdState
+ * 3 keyId 5                          KeyHead as it was created, which names the key
  * 4 first key of a range to delete   its last key
  * 5 expiry keyId id                  nothing
  * </pre>
@@ -65,6 +66,10 @@ final class StoreKeys {
     static Bytes id(long keyId, String id) {
         byte[] text = id.getBytes(UTF_8);
         return Bytes.wrap(owned(keyId, 4, text.length).put(text).array());
+    }
+
+    static Bytes name(long keyId) {
+        return Bytes.wrap(owned(keyId, 5, 0).array());
     }
 
     static Bytes afterOwned(long keyId) {

@@ -48,6 +48,9 @@ public record Format<T extends MessageLite>(String kind, int version, Parser<T> 
     /** Well under the 1 MiB that brokers allow a record by default. */
     public static final int CHUNK_BYTES = 512 << 10;
 
+    /** Leaves room for a key and headers in the smallest record that a topic may allow. */
+    public static final int LARGEST_VALUE_BYTES = 968 << 10;
+
     public byte[] write(T message) {
         return Envelope.seal(kind, version, message);
     }

@@ -1,5 +1,6 @@
 package io.gramline.streams.topic;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
@@ -36,6 +37,11 @@ public final class KafkaClients {
     /** A producer that fences any other with the same id. */
     public Producer<byte[], byte[]> transactionalProducer(String id) {
         return producer(Map.of("transactional.id", id));
+    }
+
+    /** The same, for transactions that the broker aborts after a time. */
+    public Producer<byte[], byte[]> transactionalProducer(String id, Duration timeout) {
+        return producer(Map.of("transactional.id", id, "transaction.timeout.ms", (int) timeout.toMillis()));
     }
 
     private Producer<byte[], byte[]> producer(Map<String, Object> guarantees) {

@@ -20,16 +20,23 @@ public final class Positions {
     }
 
     public boolean covers(Position position) {
+        return reached(position) >= position.getOffset();
+    }
+
+    /** The furthest offset in a position's source partition, or -1. */
+    public long reached(Position position) {
         Position reached = furthest.get(new SourcePartition(position));
-        return reached != null && reached.getOffset() >= position.getOffset();
+        return reached == null ? -1 : reached.getOffset();
     }
 
     /** Returns false if the position had been reached before. */
     public boolean advance(Position position) {
-        if (covers(position)) {
+        SourcePartition source = new SourcePartition(position);
+        Position before = furthest.put(source, position);
+        if (before != null && before.getOffset() >= position.getOffset()) {
+            furthest.put(source, before);
             return false;
         }
-        furthest.put(new SourcePartition(position), position);
         return true;
     }
 

@@ -43,10 +43,11 @@ final class TopicChecks {
                 admin.describeConfigs(resources).values();
         for (ConfigResource topic : resources) {
             try {
-                check(
-                        topics,
-                        topic.name(),
-                        Objects.requireNonNull(configs.get(topic)).get());
+                Config config = Objects.requireNonNull(configs.get(topic)).get();
+                check(topics, topic.name(), config);
+                if (topics.sources().contains(topic.name())) {
+                    UnpackedLimit.ensure(admin, topic, config);
+                }
             } catch (ExecutionException e) {
                 if (!(e.getCause() instanceof AuthorizationException)) {
                     throw e;

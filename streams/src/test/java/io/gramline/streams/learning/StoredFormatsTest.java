@@ -11,7 +11,6 @@ import com.google.protobuf.Message;
 import com.google.protobuf.TextFormat;
 import io.gramline.core.codec.ExportReader;
 import io.gramline.stored.v1.ExportedKey;
-import io.gramline.streams.client.ModelTransfer;
 import io.gramline.streams.snapshot.SnapshotDecoder;
 import io.gramline.streams.snapshot.Waits;
 import io.gramline.streams.topic.Format;
@@ -100,10 +99,11 @@ class StoredFormatsTest {
 
     @Test
     void anExportOfVersion1IsImported() throws IOException {
-        TestPartition partition =
-                new TestPartition().create(ModelTransfer.check(EXPORT).getSettings());
+        TestPartition partition = new TestPartition();
         try (InputStream in = Files.newInputStream(EXPORT)) {
-            ExportedKey key = new ExportReader(in).next();
+            ExportReader reader = new ExportReader(in);
+            partition.create(reader.header().getSettings());
+            ExportedKey key = reader.next();
             Format.pieces(key.getKey(), key.getVersion(), key.getLearner())
                     .forEach(piece ->
                             partition.send(command().setKey(key.getKey()).setAdopt(piece)));

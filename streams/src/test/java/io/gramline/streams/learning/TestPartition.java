@@ -16,6 +16,7 @@ import io.gramline.streams.topic.Format;
 import io.gramline.streams.topic.Layout;
 import io.gramline.streams.topic.Topics;
 import io.gramline.streams.v1.Command;
+import io.gramline.streams.v1.LearnerPiece;
 import io.gramline.streams.v1.Mark;
 import io.gramline.streams.v1.Outcome;
 import io.gramline.streams.v1.Position;
@@ -85,8 +86,8 @@ final class TestPartition {
     }
 
     TestPartition(long cacheBytes, Capacity capacity) {
-        processor = new LearnerProcessor(
-                new LearnerSetup(new Layout(TOPICS, 1, Map.of()), catalog, rounds::add, true, cacheBytes, capacity));
+        processor = new LearnerProcessor(new LearnerSetup(
+                new Layout(TOPICS, 1, Map.of()), catalog, rounds::add, true, cacheBytes, capacity, new Gaps()));
         store.init(context.getStateStoreContext(), store);
         context.addStateStore(store);
         context.setCurrentSystemTimeMs(nowMs);
@@ -144,6 +145,13 @@ final class TestPartition {
         return answers.getNow(List.of()).get(0);
     }
 
+    String refusalOf(String request, LearnerPiece.Builder piece) {
+        CompletableFuture<List<Outcome>> answers = waits.untilApplied(Waits.ofPieces(request), 1);
+        send(command().setRequest(request).setKey("").setAdopt(piece));
+        settle();
+        return answers.getNow(List.of()).get(0).getMessage();
+    }
+
     void send(Command.Builder command) {
         route(Routed.newBuilder()
                 .setSource(Source.SOURCE_CONTROL)
@@ -164,7 +172,17 @@ final class TestPartition {
         return entry;
     }
 
+    /** The next record as the router would write it, for the test to deliver or to lose. */
+    byte[] routed(Sample sample) {
+        return Format.ROUTED.write(SampleRecords.read(Source.SOURCE_PROTOBUF, sample.toByteArray())
+                .setOrigin(position(++offset))
+                .setStride(1)
+                .setArrivedMs(nowMs)
+                .build());
+    }
+
     void deliver(byte[] entry) {
+        context.setRecordMetadata(TOPICS.routed(), 0, offset);
         processor.process(new Record<>(0, entry, nowMs));
     }
 

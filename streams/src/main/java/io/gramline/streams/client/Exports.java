@@ -1,45 +1,29 @@
 package io.gramline.streams.client;
 
 import com.google.protobuf.ByteString;
-import io.gramline.core.codec.ExportReader;
 import io.gramline.core.codec.ExportWriter;
-import io.gramline.core.codec.StoredFormatException;
 import io.gramline.stored.v1.ExportHeader;
 import io.gramline.stored.v1.ExportedKey;
-import io.gramline.streams.RefusedException;
-import io.gramline.streams.routing.Names;
 import io.gramline.streams.topic.Format;
 import io.gramline.streams.topic.KafkaClients;
 import io.gramline.streams.topic.Layout;
-import io.gramline.streams.topic.ModelOptions;
-import io.gramline.streams.topic.Receipt;
 import io.gramline.streams.v1.Command;
 import io.gramline.streams.v1.LearnerPiece;
 import io.gramline.streams.v1.Outcome;
 import io.gramline.v1.ModelSettings;
-import java.io.BufferedInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Future;
-import org.apache.kafka.clients.producer.RecordMetadata;
 
-/** Moves whole learners between the learner partitions and an export file, in pieces that fit a record. */
-public final class ModelTransfer {
-    private record Sent(List<Integer> destinations, Future<RecordMetadata> record) {}
-
+/** Writes whole learners to an export file, from the pieces that the learner partitions send. */
+public final class Exports {
     private final KafkaClients clients;
     private final Layout layout;
     private final CommandSender commands;
 
-    public ModelTransfer(KafkaClients clients, Layout layout, CommandSender commands) {
+    public Exports(KafkaClients clients, Layout layout, CommandSender commands) {
         this.clients = clients;
         this.layout = layout;
         this.commands = commands;
@@ -97,40 +81,5 @@ public final class ModelTransfer {
             }
             return --missing > 0;
         }
-    }
-
-    /** Reads a whole export file, so that a damaged one is refused before anything changes. */
-    public static ExportHeader check(Path file) throws IOException {
-        try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
-            ExportReader reader = new ExportReader(in);
-            ModelOptions.check(reader.header().getSettings());
-            for (ExportedKey key = reader.next(); key != null; key = reader.next()) {
-                Names.checkKey(key.getKey());
-                ExportReader.model(key);
-            }
-            return reader.header();
-        } catch (StoredFormatException e) {
-            throw new RefusedException(RefusedException.Code.INVALID_ARGUMENT, String.valueOf(e.getMessage()), e);
-        }
-    }
-
-    /** Gives a model the learners of a file, and returns once they are served. */
-    public void adopt(String model, Path file) throws IOException {
-        List<Sent> sent = new ArrayList<>();
-        try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
-            ExportReader reader = new ExportReader(in);
-            for (ExportedKey key = reader.next(); key != null; key = reader.next()) {
-                for (LearnerPiece piece : Format.pieces(key.getKey(), key.getVersion(), key.getLearner())) {
-                    Command command = CommandSender.command(model)
-                            .setKey(key.getKey())
-                            .setAdopt(piece)
-                            .build();
-                    sent.add(new Sent(layout.destinations(command), commands.send(command)));
-                }
-            }
-        }
-        Receipt receipt = new Receipt();
-        sent.forEach(piece -> commands.addTo(receipt, piece.destinations(), piece.record()));
-        commands.awaitServed(receipt);
     }
 }

@@ -1,0 +1,67 @@
+package io.gramline.streams;
+
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.errors.SerializationException;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A consumer that bounds the bytes that one poll unpacks. Kafka limits only compressed bytes and the number of records,
+ * so a small batch of large records would fill the heap.
+ */
+class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
+    static final long POLL_BYTES = 4 << 20;
+
+    /** Two bytes on the wire make a header, with a buffer for its name and one for its value. */
+    private static final int HEADER_BYTES = 160;
+
+    /** When a deserializer throws, a poll returns the records before that one, and the next poll offers it again. */
+    private static final class Meter implements Deserializer<byte[]> {
+        private long bytes;
+
+        /** Each record has its own, which tells a record's value from the next one's key. */
+        private @Nullable Headers current;
+
+        @Override
+        @SuppressWarnings("ReferenceEquality")
+        public byte[] deserialize(String topic, Headers headers, ByteBuffer data) {
+            if (headers != current) {
+                if (bytes > POLL_BYTES) {
+                    throw new SerializationException("this poll is full");
+                }
+                current = headers;
+                bytes += (long) HEADER_BYTES * headers.toArray().length;
+            }
+            bytes += data.remaining();
+            return Utils.toArray(data);
+        }
+
+        @Override
+        public byte[] deserialize(String topic, byte[] data) {
+            return data;
+        }
+    }
+
+    private final Meter meter;
+
+    BoundedConsumer(Map<String, Object> config) {
+        this(config, new Meter());
+    }
+
+    private BoundedConsumer(Map<String, Object> config, Meter meter) {
+        super(config, meter, meter);
+        this.meter = meter;
+    }
+
+    @Override
+    public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
+        meter.bytes = 0;
+        return super.poll(timeout);
+    }
+}
