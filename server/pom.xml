@@ -163,6 +163,49 @@
   </build>
 
   <profiles>
+    <!-- Lists the archive's libraries, and fails on one that has none of these licences. The launcher skips it. -->
+    <profile>
+      <id>licences</id>
+      <activation>
+        <property>
+          <name>!distribution.format</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.1</version>
+            <configuration>
+              <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+              <thirdPartyFilename>LIBRARIES.txt</thirdPartyFilename>
+              <excludedScopes>test,provided</excludedScopes>
+              <excludedGroups>io\.gramline</excludedGroups>
+              <force>true</force>
+              <failOnMissing>true</failOnMissing>
+              <failOnBlacklist>true</failOnBlacklist>
+              <includedLicenses>Apache-2.0|MIT|BSD</includedLicenses>
+              <licenseMerges>
+                <licenseMerge>Apache-2.0|Apache 2.0|Apache 2.0 License|Apache License 2.0|Apache License, Version 2.0</licenseMerge>
+                <licenseMerge>Apache-2.0|The Apache License, Version 2.0|The Apache Software License, Version 2.0</licenseMerge>
+                <licenseMerge>Apache-2.0|The Apache Software License, version 2.0</licenseMerge>
+                <licenseMerge>MIT|MIT License|MIT license|The MIT License</licenseMerge>
+                <licenseMerge>BSD|BSD-2-Clause|BSD 2-Clause License|BSD-3-Clause|The BSD License|Go License</licenseMerge>
+              </licenseMerges>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Runs the integration suite on a Kafka container, not on the embedded broker. Needs Docker. -->
     <profile>
       <id>containers</id>

@@ -17,11 +17,21 @@
         <include>README.md</include>
         <include>CHANGELOG.md</include>
         <include>docs/**</include>
+        <include>deploy/grafana/**</include>
+        <include>deploy/prometheus/**</include>
       </includes>
     </fileSet>
     <fileSet>
       <directory>${project.basedir}/../proto/src/main/proto</directory>
       <outputDirectory>proto</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>src/assembly/licenses</directory>
+      <outputDirectory>licenses</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}/licenses</directory>
+      <outputDirectory>licenses</outputDirectory>
     </fileSet>
   </fileSets>
   <dependencySets>

@@ -19,7 +19,8 @@ import picocli.CommandLine.Option;
         name = "compare",
         description = "Show the Gram matrix, distances and angles of a file's rows under a model's kernel.",
         sortOptions = false,
-        abbreviateSynopsis = true)
+        abbreviateSynopsis = true,
+        footer = {"%nExamples:", "  gramline compare tomorrow.csv --model demand"})
 final class CompareCommand extends ModelQuery {
 
     @Option(names = "--json", description = "Print the API's JSON.")

@@ -14,7 +14,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "dead-letters",
         description = "List the records that were not learnt, or send them again.",
-        subcommands = {DeadLettersCommand.ListAll.class, DeadLettersCommand.Replay.class})
+        subcommands = {DeadLettersCommand.ListAll.class, DeadLettersCommand.Replay.class},
+        footer = {"%nExamples:", "  gramline dead-letters list", "  gramline dead-letters replay --model demand"})
 final class DeadLettersCommand {
     abstract static class Selection extends ClientCommand {
         @Option(names = "--model", paramLabel = "NAME", description = "Only those of this model.")
@@ -24,7 +25,10 @@ final class DeadLettersCommand {
         boolean json;
     }
 
-    @Command(name = "list", description = "List the dead letters that have not been replayed, oldest first.")
+    @Command(
+            name = "list",
+            description = "List the dead letters that have not been replayed, oldest first.",
+            footer = {"%nExamples:", "  gramline dead-letters list --model demand"})
     static final class ListAll extends Selection {
         private static final int CHARS_SHOWN = 200;
 
@@ -71,7 +75,8 @@ final class DeadLettersCommand {
 
     @Command(
             name = "replay",
-            description = "Send them again, once the cause is mended. Any that is still bad is listed anew.")
+            description = "Send them again, once the cause is mended. Any that is still bad is listed anew.",
+            footer = {"%nExamples:", "  gramline dead-letters replay --model demand"})
     static final class Replay extends Selection {
         @Override
         void run(Client client) {

@@ -27,7 +27,12 @@ import picocli.CommandLine.Mixin;
         description = "Serve, and learn a generated stream that drifts.",
         sortOptions = false,
         abbreviateSynopsis = true,
-        footer = ServeOptions.ENVIRONMENT)
+        footer = {
+            ServeOptions.ENVIRONMENT,
+            "%nExamples:",
+            "  gramline demo",
+            "  gramline demo --http-port 0 --grpc-port 0 --kafka-port 0"
+        })
 final class DemoCommand extends Subcommand {
     private static final int FIRST_BATCH = 10;
     private static final int LARGEST_BATCH = 250;

@@ -37,7 +37,12 @@ import picocli.CommandLine.Option;
         name = "evaluate",
         description = "Measure accuracy on a file, with no server: each row is predicted from earlier rows alone.",
         sortOptions = false,
-        abbreviateSynopsis = true)
+        abbreviateSynopsis = true,
+        footer = {
+            "%nExamples:",
+            "  gramline evaluate sales.csv",
+            "  gramline evaluate sales.csv --target units --skip 100 --json"
+        })
 final class EvaluateCommand extends Subcommand {
     @Option(names = "--skip", paramLabel = "N", description = "Rows at the start that are learnt but not scored.")
     long skip;

@@ -22,7 +22,8 @@ import picocli.CommandLine.Option;
         name = "explain",
         description = "Show the support points that contribute most to each row's prediction.",
         sortOptions = false,
-        abbreviateSynopsis = true)
+        abbreviateSynopsis = true,
+        footer = {"%nExamples:", "  gramline explain tomorrow.csv --model demand --top 3"})
 final class ExplainCommand extends ModelQuery {
     @Option(names = "--top", paramLabel = "N", description = "Support points for each row. Default: ${DEFAULT-VALUE}.")
     int top = 5;

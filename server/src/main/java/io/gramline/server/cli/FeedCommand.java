@@ -28,7 +28,12 @@ import picocli.CommandLine.Option;
         description = "Send a file's rows to a model, and return once the last is being served.",
         sortOptions = false,
         abbreviateSynopsis = true,
-        footer = "%nA new model is created with the settings given, and remembers how the columns were read.")
+        footer = {
+            "%nA new model is created with the settings given, and remembers how the columns were read.",
+            "%nExamples:",
+            "  gramline feed sales.csv --model demand",
+            "  gramline feed sales.csv --model by-city --target units --key-column city"
+        })
 final class FeedCommand extends ClientCommand {
     private static final FieldMask LAYOUT_FIELDS = FieldMask.newBuilder()
             .addAllPaths(List.of("features", "categorical", "targets", "task", "metadata"))

@@ -33,7 +33,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ExplainCommand.class,
             CompareCommand.class,
             ModelsCommand.class,
-            DeadLettersCommand.class
+            DeadLettersCommand.class,
+            CompletionCommand.class
         },
         footerHeading = "%nExamples:%n",
         footer = {

@@ -34,7 +34,8 @@ import picocli.CommandLine.Option;
             VersionCommands.RollBack.class,
             TransferCommands.Export.class,
             TransferCommands.Import.class
-        })
+        },
+        footer = {"%nExamples:", "  gramline models list", "  gramline models show demand"})
 final class ModelsCommand {
     private static void printList(
             PrintWriter out, String what, List<ModelInfo> models, Function<ModelInfo, String> name) {
@@ -67,7 +68,10 @@ final class ModelsCommand {
         }
     }
 
-    @Command(name = "list", description = "List the models.")
+    @Command(
+            name = "list",
+            description = "List the models.",
+            footer = {"%nExamples:", "  gramline models list --json"})
     static final class ListAll extends ClientCommand {
         @Option(names = "--json", description = "Print the API's JSON.")
         boolean json;
@@ -94,7 +98,11 @@ final class ModelsCommand {
         }
     }
 
-    @Command(name = "show", description = "Show a model's settings in force, features, accuracy and drift.")
+    @Command(
+            name = "show",
+            description = "Show a model's settings in force, features, accuracy and drift.",
+            footer = {"%nExamples:", "  gramline models show demand", "  gramline models show by-city --key Oslo --json"
+            })
     static final class Show extends ModelCommand.Keyed {
         @Override
         void run(Client client) {
@@ -103,7 +111,10 @@ final class ModelsCommand {
         }
     }
 
-    @Command(name = "keys", description = "List a model's keys.")
+    @Command(
+            name = "keys",
+            description = "List a model's keys.",
+            footer = {"%nExamples:", "  gramline models keys by-city"})
     static final class Keys extends ModelCommand {
         @Override
         void run(Client client) {
@@ -117,7 +128,8 @@ final class ModelsCommand {
             name = "create",
             description = "Create a model with settings.",
             sortOptions = false,
-            abbreviateSynopsis = true)
+            abbreviateSynopsis = true,
+            footer = {"%nExamples:", "  gramline models create heat --features temp,wind --budget 256"})
     static final class Create extends WithSettings {
         @Option(
                 names = "--features",
@@ -141,7 +153,12 @@ final class ModelsCommand {
             name = "update",
             description = "Change settings of a live model, which is rebuilt from its recent samples.",
             sortOptions = false,
-            abbreviateSynopsis = true)
+            abbreviateSynopsis = true,
+            footer = {
+                "%nExamples:",
+                "  gramline models update demand --half-life 5000",
+                "  gramline models update demand --reset half-life"
+            })
     static final class Update extends WithSettings {
         @Option(
                 names = "--reset",
@@ -167,7 +184,10 @@ final class ModelsCommand {
         }
     }
 
-    @Command(name = "delete", description = "Delete a model, or one key of it.")
+    @Command(
+            name = "delete",
+            description = "Delete a model, or one key of it.",
+            footer = {"%nExamples:", "  gramline models delete by-city --key Oslo", "  gramline models delete heat"})
     static final class Delete extends ModelCommand.Keyed {
         @Override
         void run(Client client) {

@@ -28,7 +28,12 @@ import picocli.CommandLine.Option;
         description = "Print CSV with a prediction for each row of a file.",
         sortOptions = false,
         abbreviateSynopsis = true,
-        footer = "%nA rejected row gets empty cells, so the output stays in step with the input.")
+        footer = {
+            "%nA rejected row gets empty cells, so the output stays in step with the input.",
+            "%nExamples:",
+            "  gramline predict tomorrow.csv --model demand",
+            "  gramline predict tomorrow.csv --model demand --interval 0.95 > forecast.csv"
+        })
 final class PredictCommand extends ModelQuery {
     @Option(
             names = "--interval",

@@ -10,7 +10,13 @@ import picocli.CommandLine.Mixin;
         description = "Learn from Kafka, and answer over gRPC and HTTP.",
         sortOptions = false,
         abbreviateSynopsis = true,
-        footer = ServeOptions.ENVIRONMENT)
+        footer = {
+            ServeOptions.ENVIRONMENT,
+            "%nExamples:",
+            "  gramline serve",
+            "  gramline serve --bind 0.0.0.0 --tokens-file tokens",
+            "  gramline serve --role predict --bootstrap-servers kafka:9092"
+        })
 final class ServeCommand extends Subcommand {
     @Mixin
     ServeOptions options = new ServeOptions();

@@ -28,7 +28,10 @@ final class TransferCommands {
 
     private TransferCommands() {}
 
-    @Command(name = "export", description = "Write a model, or one key of it, to a file.")
+    @Command(
+            name = "export",
+            description = "Write a model, or one key of it, to a file.",
+            footer = {"%nExamples:", "  gramline models export demand demand.gramline"})
     static final class Export extends ClientCommand {
         @Parameters(index = "0", paramLabel = "MODEL", description = "The model's name.")
         String model = "";
@@ -85,7 +88,10 @@ final class TransferCommands {
         }
     }
 
-    @Command(name = "import", description = "Create a model from an exported file.")
+    @Command(
+            name = "import",
+            description = "Create a model from an exported file.",
+            footer = {"%nExamples:", "  gramline models import demand-copy demand.gramline"})
     static final class Import extends ModelCommand {
         @Parameters(index = "1", arity = "0..1", paramLabel = "FILE", description = "Default: standard input.")
         Path file = Path.of("-");

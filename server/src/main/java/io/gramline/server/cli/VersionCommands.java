@@ -19,7 +19,10 @@ final class VersionCommands {
 
     private VersionCommands() {}
 
-    @Command(name = "versions", description = "List the versions that are kept, newest first.")
+    @Command(
+            name = "versions",
+            description = "List the versions that are kept, newest first.",
+            footer = {"%nExamples:", "  gramline models versions demand"})
     static final class Versions extends ModelCommand.Keyed {
         @Override
         void run(Client client) {
@@ -42,7 +45,10 @@ final class VersionCommands {
         }
     }
 
-    @Command(name = "pin", description = "Serve an older version, while learning goes on.")
+    @Command(
+            name = "pin",
+            description = "Serve an older version, while learning goes on.",
+            footer = {"%nExamples:", "  gramline models pin demand 1"})
     static final class Pin extends ModelCommand.Keyed {
         @Parameters(index = "1", paramLabel = "VERSION", description = VERSION_HELP)
         long version;
@@ -59,7 +65,10 @@ final class VersionCommands {
         }
     }
 
-    @Command(name = "unpin", description = "Serve the newest version again.")
+    @Command(
+            name = "unpin",
+            description = "Serve the newest version again.",
+            footer = {"%nExamples:", "  gramline models unpin demand"})
     static final class Unpin extends ModelCommand.Keyed {
         @Override
         void run(Client client) {
@@ -72,7 +81,10 @@ final class VersionCommands {
         }
     }
 
-    @Command(name = "rollback", description = "Forget all that was learnt after a version, and learn on from there.")
+    @Command(
+            name = "rollback",
+            description = "Forget all that was learnt after a version, and learn on from there.",
+            footer = {"%nExamples:", "  gramline models rollback demand 1"})
     static final class RollBack extends ModelCommand.Keyed {
         @Parameters(index = "1", paramLabel = "VERSION", description = VERSION_HELP)
         long version;
