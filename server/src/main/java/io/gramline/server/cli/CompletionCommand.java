@@ -1,7 +1,7 @@
 package io.gramline.server.cli;
 
-import io.gramline.streams.v1.Command;
 import picocli.AutoComplete;
+import picocli.CommandLine.Command;
 
 @Command(
         name = "completion",
