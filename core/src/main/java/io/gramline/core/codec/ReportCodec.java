@@ -48,7 +48,7 @@ public final class ReportCodec {
         return message.build();
     }
 
-    private static io.gramline.v1.Accuracy toMessage(Scoreboard.Accuracy accuracy) {
+    public static io.gramline.v1.Accuracy toMessage(Scoreboard.Accuracy accuracy) {
         return io.gramline.v1.Accuracy.newBuilder()
                 .setSamples(accuracy.samples())
                 .setModel(toMessage(accuracy.model()))

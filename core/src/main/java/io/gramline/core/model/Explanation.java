@@ -9,7 +9,6 @@ import io.gramline.core.sample.Observation;
 import io.gramline.core.sample.Row;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -82,19 +81,7 @@ public record Explanation(Prediction prediction, List<Contribution> contribution
     }
 
     private static Contribution contribution(Layout layout, Observation source, double alpha, double kernel) {
-        Map<String, Object> features = new LinkedHashMap<>();
-        Row row = source.row();
-        for (int i = 0; i < row.size(); i++) {
-            String name = layout.schema().names().get(i), text = row.text(i);
-            if (text != null) {
-                features.put(name, text);
-            } else if (!Double.isNaN(row.number(i))) {
-                features.put(name, row.number(i));
-            }
-        }
-        Label label = layout.classifies()
-                ? Label.of(layout.classes().get((int) source.label()[0]))
-                : Label.of(source.label());
-        return new Contribution(features, label, alpha, kernel);
+        SupportPoint point = SupportPoint.of(layout, source);
+        return new Contribution(point.features(), point.label(), alpha, kernel);
     }
 }

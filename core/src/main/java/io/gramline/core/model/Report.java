@@ -5,6 +5,7 @@ import io.gramline.core.history.Correction;
 import io.gramline.core.history.Term;
 import io.gramline.core.kernel.Kernel;
 import io.gramline.core.kernel.KernelType;
+import io.gramline.core.sample.Observation;
 import io.gramline.core.settings.Settings;
 import io.gramline.core.solver.SolverSettings;
 import java.util.List;
@@ -32,6 +33,15 @@ public final class Report {
 
     public int supportPoints() {
         return model.predictor().fit().basis().size();
+    }
+
+    /** Up to so many support points, picked evenly. */
+    public List<SupportPoint> support(int most) {
+        List<Observation> all = model.predictor().fit().basis().sources();
+        int count = Math.min(most, all.size());
+        return IntStream.range(0, count)
+                .mapToObj(i -> SupportPoint.of(model.layout(), all.get(i * all.size() / count)))
+                .toList();
     }
 
     public Settings settings() {

@@ -107,10 +107,13 @@ public final class LearningApi {
     }
 
     public CompletableFuture<ListDeadLettersResponse> listDeadLetters(ListDeadLettersRequest request) {
-        return Statuses.callOn(
-                backend.blocking,
-                () -> backend.deadLetters.list(
-                        request.getModel(), Paging.offset(request.getPageToken()), Paging.size(request.getPageSize())));
+        return Statuses.callOn(backend.blocking, () -> {
+            int size = Paging.size(request.getPageSize());
+            return request.getNewest()
+                    ? backend.deadLetters.newest(request.getModel(), request.getKey(), size)
+                    : backend.deadLetters.list(
+                            request.getModel(), request.getKey(), Paging.offset(request.getPageToken()), size);
+        });
     }
 
     public CompletableFuture<ReplayDeadLettersResponse> replayDeadLetters(ReplayDeadLettersRequest request) {

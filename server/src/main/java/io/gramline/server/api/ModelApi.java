@@ -11,6 +11,8 @@ import io.gramline.v1.CreateModelRequest;
 import io.gramline.v1.DeleteModelRequest;
 import io.gramline.v1.DeleteModelResponse;
 import io.gramline.v1.ExportModelRequest;
+import io.gramline.v1.GetHistoryRequest;
+import io.gramline.v1.GetHistoryResponse;
 import io.gramline.v1.GetModelRequest;
 import io.gramline.v1.ListKeysRequest;
 import io.gramline.v1.ListKeysResponse;
@@ -71,8 +73,8 @@ public final class ModelApi {
     public CompletableFuture<ListKeysResponse> listKeys(ListKeysRequest request) {
         return call(() -> {
             int size = Paging.size(request.getPageSize());
-            List<ModelInfo> keys =
-                    model(request.getModel(), "").describeKeys(Paging.name(request.getPageToken()), size + 1);
+            List<ModelInfo> keys = model(request.getModel(), "")
+                    .describeKeys(Paging.name(request.getPageToken()), request.getContains(), size + 1);
             return ListKeysResponse.newBuilder()
                     .addAllKeys(keys.subList(0, Math.min(size, keys.size())))
                     .setNextPageToken(Paging.next(keys, size, ModelInfo::getKey))
@@ -130,6 +132,10 @@ public final class ModelApi {
         return call(() -> ListVersionsResponse.newBuilder()
                 .addAllVersions(model(request.getModel(), request.getKey()).versions(request.getKey()))
                 .build());
+    }
+
+    public CompletableFuture<GetHistoryResponse> getHistory(GetHistoryRequest request) {
+        return call(() -> model(request.getModel(), request.getKey()).history(request.getKey()));
     }
 
     public CompletableFuture<ModelInfo> pinVersion(PinVersionRequest request) {

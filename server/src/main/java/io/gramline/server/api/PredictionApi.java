@@ -2,8 +2,10 @@ package io.gramline.server.api;
 
 import io.gramline.core.codec.PredictionCodec;
 import io.gramline.core.codec.SampleCodec;
+import io.gramline.core.codec.TraceCodec;
 import io.gramline.core.model.Model;
 import io.gramline.core.model.Prediction;
+import io.gramline.core.pipeline.Pipeline;
 import io.gramline.core.sample.InvalidInputException;
 import io.gramline.core.sample.Row;
 import io.gramline.server.access.Scope;
@@ -16,6 +18,8 @@ import io.gramline.v1.CompareRequest;
 import io.gramline.v1.CompareResponse;
 import io.gramline.v1.ExplainRequest;
 import io.gramline.v1.ExplainResponse;
+import io.gramline.v1.InspectRequest;
+import io.gramline.v1.InspectResponse;
 import io.gramline.v1.PredictRequest;
 import io.gramline.v1.PredictResponse;
 import io.gramline.v1.Sample;
@@ -63,6 +67,8 @@ public final class PredictionApi {
             PredictResponse response = builder.build();
             if (request.getRemember()) {
                 remember(request, response, caller.lease());
+            } else {
+                answer.owner().countPredictions(request.getRowsCount());
             }
             return response;
         });
@@ -107,6 +113,25 @@ public final class PredictionApi {
                             PredictionCodec.toMessage(answer.served().model().compare(rows(request.getRowsList()))))
                     .setVersion(answer.served().version())
                     .build();
+        });
+    }
+
+    public InspectResponse inspect(InspectRequest request, Caller caller) {
+        return Statuses.call(() -> {
+            if (request.getPoints() < 0) {
+                throw new InvalidInputException("points must be 0 or more, not " + request.getPoints());
+            }
+            CallLimits.checkRows(request.getRowsCount());
+            Answer answer = answer(request.getModel(), request.getKey());
+            Model model = answer.served().model();
+            caller.lease().take(ReplyWeights.ofInspection(model, request.getPoints(), request.getRowsCount()));
+            InspectResponse.Builder response = TraceCodec.toInspection(model, request.getPoints())
+                    .setVersion(answer.served().version());
+            if (request.getRowsCount() > 0) {
+                model.predict(rows(request.getRowsList()), answer.uncertainty(), Pipeline.SCORED_LEVEL)
+                        .forEach(prediction -> response.addPredictions(PredictionCodec.toMessage(prediction)));
+            }
+            return response.build();
         });
     }
 

@@ -26,6 +26,11 @@ final class ReplyWeights {
                 + point * Math.max(0, Math.min(top, model.layout().settings().budget()));
     }
 
+    static long ofInspection(Model model, int points, int rows) {
+        int outcomes = model.progress().scoreboard().latest().size();
+        return ofExplanation(model, points) + (rows + outcomes) * ofPrediction(model, true);
+    }
+
     /** Three square matrices. More rows than their limit are refused before any is made. */
     static long ofComparison(int rows) {
         return rows > Limits.COMPARED_ROWS ? 0 : 3 * PRINTED_NUMBER * rows * rows;

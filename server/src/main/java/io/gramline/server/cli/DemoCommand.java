@@ -8,6 +8,7 @@ import io.gramline.server.api.Caller;
 import io.gramline.v1.AwaitLearnedRequest;
 import io.gramline.v1.CreateModelRequest;
 import io.gramline.v1.LearnRequest;
+import io.gramline.v1.ModelSettings;
 import io.gramline.v1.PredictRequest;
 import io.gramline.v1.Prediction;
 import io.gramline.v1.Sample;
@@ -18,13 +19,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(
         name = "demo",
-        description = "Serve, and learn a generated stream that drifts.",
+        description = "Serve, and learn two generated streams: a regression that drifts, and a classification.",
         sortOptions = false,
         abbreviateSynopsis = true,
         footer = {
@@ -40,7 +42,11 @@ final class DemoCommand extends Subcommand {
     private static final int MOST_BETWEEN_REPORTS = 5_000;
     private static final int TEST_ROWS = 500;
 
-    private final DemoStream stream = new DemoStream();
+    /** Few, so that the boundary forms slowly enough to be watched. */
+    private static final int SPIRAL_BATCH = 2;
+
+    private final DemoDemand demand = new DemoDemand();
+    private final DemoSpirals spirals = new DemoSpirals();
     private volatile boolean stopping;
 
     @Mixin
@@ -57,8 +63,9 @@ final class DemoCommand extends Subcommand {
 
             atExit.<AutoCloseable>open(() -> () -> stopping = true);
             try {
-                createModel(server.server());
-                learn(server.server(), 0, FIRST_BATCH);
+                createModel(server.server(), DemoDemand.MODEL, "demand");
+                createModel(server.server(), DemoSpirals.MODEL, "arm");
+                learn(server.server(), draw(demand::draw, 0, FIRST_BATCH), draw(spirals::draw, 0, FIRST_BATCH));
                 invite(server);
                 keepLearning(server.server());
             } catch (StatusRuntimeException e) {
@@ -69,11 +76,12 @@ final class DemoCommand extends Subcommand {
         }
     }
 
-    private static void createModel(GramlineServer server) throws InterruptedException {
+    private static void createModel(GramlineServer server, String model, String target) throws InterruptedException {
         try {
             Client.await(server.models()
                     .createModel(CreateModelRequest.newBuilder()
-                            .setModel(DemoStream.MODEL)
+                            .setModel(model)
+                            .setSettings(ModelSettings.newBuilder().addTargets(target))
                             .build()));
         } catch (StatusRuntimeException e) {
             if (!Client.is(e, Status.Code.ALREADY_EXISTS)) {
@@ -83,22 +91,24 @@ final class DemoCommand extends Subcommand {
     }
 
     private void invite(Running server) {
-        String request = "'{\"model\":\"" + DemoStream.MODEL + "\",\"rows\":[" + DemoStream.EXAMPLE_ROW + "]}'";
+        String request = "'{\"model\":\"" + DemoDemand.MODEL + "\",\"rows\":[" + DemoDemand.EXAMPLE_ROW + "]}'";
         server.announce(out());
+        out().println();
+        out().println("Watch the models learn on the dashboard: " + server.httpUrl() + "/");
         out().println();
         out().println(server.isOpen() ? "Try, in another terminal:" : "Try, with your token and TLS options added:");
         out().println("  curl -d " + request + " " + server.httpUrl() + "/v1/predict");
         out().println("  grpcurl -plaintext -d " + request + " " + server.grpcAddress()
                 + " gramline.v1.PredictionService/Predict");
         out().println();
-        out().println("The error on " + TEST_ROWS + " new rows; noise alone gives " + Terminal.number(DemoStream.NOISE)
-                + ".");
+        out().println("The error of '" + DemoDemand.MODEL + "' on " + TEST_ROWS + " new rows; noise alone gives "
+                + Terminal.number(DemoDemand.NOISE) + ".");
         out().println("   samples    RMSE");
     }
 
     private void keepLearning(GramlineServer server) throws InterruptedException {
         long nextReport = 0;
-        for (long learnt = FIRST_BATCH; !stopping; ) {
+        for (long learnt = FIRST_BATCH, points = FIRST_BATCH; !stopping; points += SPIRAL_BATCH) {
             if (learnt >= nextReport) {
                 double error = error(server, learnt);
                 out().printf(Locale.ROOT, "%,10d  %6.2f  %s%n", learnt, error, "#".repeat((int) Math.min(60, error)));
@@ -106,18 +116,32 @@ final class DemoCommand extends Subcommand {
             }
             Thread.sleep(PAUSE_MILLIS);
             int batch = (int) Math.min(Math.min(learnt, LARGEST_BATCH), nextReport - learnt);
-            learn(server, learnt, batch);
+            List<Sample> sales = draw(demand::draw, learnt, batch), arms = draw(spirals::draw, points, SPIRAL_BATCH);
+            // As an application would, it asks before it knows the labels.
+            predict(server, sales);
+            predict(server, arms);
+            learn(server, sales, arms);
             learnt += batch;
         }
     }
 
-    private List<Sample> draw(long learnt, int count) {
-        return Stream.generate(() -> stream.draw(learnt)).limit(count).toList();
+    private static List<Sample> draw(LongFunction<Sample> world, long learnt, int count) {
+        return Stream.generate(() -> world.apply(learnt)).limit(count).toList();
     }
 
-    private void learn(GramlineServer server, long learnt, int count) throws InterruptedException {
-        LearnRequest samples =
-                LearnRequest.newBuilder().addAllSamples(draw(learnt, count)).build();
+    private static List<Prediction> predict(GramlineServer server, List<Sample> samples) {
+        PredictRequest.Builder request =
+                PredictRequest.newBuilder().setModel(samples.get(0).getModel());
+        samples.forEach(sample -> request.addRowsBuilder().putAllFeatures(sample.getFeaturesMap()));
+        return server.predictions().predict(request.build(), Caller.trusted()).getPredictionsList();
+    }
+
+    private static void learn(GramlineServer server, List<Sample> sales, List<Sample> arms)
+            throws InterruptedException {
+        LearnRequest samples = LearnRequest.newBuilder()
+                .addAllSamples(sales)
+                .addAllSamples(arms)
+                .build();
         String receipt =
                 Client.await(server.learning().learn(samples, Caller.trusted())).getReceipt();
         Client.await(server.learning()
@@ -126,11 +150,8 @@ final class DemoCommand extends Subcommand {
     }
 
     private double error(GramlineServer server, long learnt) {
-        List<Sample> samples = draw(learnt, TEST_ROWS);
-        PredictRequest.Builder request = PredictRequest.newBuilder().setModel(DemoStream.MODEL);
-        samples.forEach(sample -> request.addRowsBuilder().putAllFeatures(sample.getFeaturesMap()));
-        List<Prediction> predictions =
-                server.predictions().predict(request.build(), Caller.trusted()).getPredictionsList();
+        List<Sample> samples = draw(demand::draw, learnt, TEST_ROWS);
+        List<Prediction> predictions = predict(server, samples);
         double squares = 0;
         for (int i = 0; i < TEST_ROWS; i++) {
             squares += Math.pow(

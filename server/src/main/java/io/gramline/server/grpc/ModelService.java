@@ -6,6 +6,8 @@ import io.gramline.v1.DeleteModelRequest;
 import io.gramline.v1.DeleteModelResponse;
 import io.gramline.v1.ExportModelRequest;
 import io.gramline.v1.ExportModelResponse;
+import io.gramline.v1.GetHistoryRequest;
+import io.gramline.v1.GetHistoryResponse;
 import io.gramline.v1.GetModelRequest;
 import io.gramline.v1.ImportModelRequest;
 import io.gramline.v1.ListKeysRequest;
@@ -66,6 +68,11 @@ final class ModelService extends ModelServiceGrpc.ModelServiceImplBase {
     @Override
     public void listVersions(ListVersionsRequest request, StreamObserver<ListVersionsResponse> responses) {
         Calls.answer(responses, api.listVersions(request));
+    }
+
+    @Override
+    public void getHistory(GetHistoryRequest request, StreamObserver<GetHistoryResponse> responses) {
+        Calls.answer(responses, api.getHistory(request));
     }
 
     @Override

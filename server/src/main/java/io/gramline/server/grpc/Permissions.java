@@ -24,9 +24,9 @@ final class Permissions {
     /** Null if any token will do. */
     static @Nullable Scope scope(MethodDescriptor<?, ?> method) {
         return switch (String.valueOf(method.getBareMethodName())) {
-            case "Predict", "StreamPredict", "Explain", "Compare", "ModelInfer" -> Scope.PREDICT;
+            case "Predict", "StreamPredict", "Explain", "Compare", "Inspect", "ModelInfer" -> Scope.PREDICT;
             case "Learn", "StreamLearn", "AwaitLearned" -> Scope.LEARN;
-            case "GetModel", "ListModels", "ListKeys", "ListVersions" -> null;
+            case "GetModel", "ListModels", "ListKeys", "ListVersions", "GetHistory" -> null;
             case "ModelReady", "ModelMetadata", "ServerMetadata", "ServerReflectionInfo" -> null;
             default -> Scope.ADMIN;
         };

@@ -7,6 +7,8 @@ import io.gramline.v1.CompareRequest;
 import io.gramline.v1.CompareResponse;
 import io.gramline.v1.ExplainRequest;
 import io.gramline.v1.ExplainResponse;
+import io.gramline.v1.InspectRequest;
+import io.gramline.v1.InspectResponse;
 import io.gramline.v1.PredictRequest;
 import io.gramline.v1.PredictResponse;
 import io.gramline.v1.PredictionServiceGrpc;
@@ -46,6 +48,12 @@ final class PredictionService extends PredictionServiceGrpc.PredictionServiceImp
     public void explain(ExplainRequest request, StreamObserver<ExplainResponse> responses) {
         Caller caller = CallMeter.caller();
         Calls.answer(responses, Statuses.callOn(api.workers(caller), () -> api.explain(request, caller)));
+    }
+
+    @Override
+    public void inspect(InspectRequest request, StreamObserver<InspectResponse> responses) {
+        Caller caller = CallMeter.caller();
+        Calls.answer(responses, Statuses.callOn(api.workers(caller), () -> api.inspect(request, caller)));
     }
 
     @Override

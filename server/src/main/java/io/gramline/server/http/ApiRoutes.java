@@ -1,19 +1,23 @@
 package io.gramline.server.http;
 
-import com.google.common.primitives.Ints;
 import com.google.protobuf.Message;
-import io.gramline.core.sample.InvalidInputException;
 import io.gramline.server.GramlineServer;
 import io.gramline.server.access.Scope;
+import io.gramline.server.api.ModelApi;
 import io.gramline.server.api.PredictionApi;
 import io.gramline.server.inference.InferenceApi;
 import io.gramline.server.inference.InferenceJson;
 import io.gramline.v1.AwaitLearnedRequest;
 import io.gramline.v1.CompareRequest;
 import io.gramline.v1.ExplainRequest;
+import io.gramline.v1.GetHistoryRequest;
 import io.gramline.v1.GetModelRequest;
+import io.gramline.v1.InspectRequest;
 import io.gramline.v1.LearnRequest;
+import io.gramline.v1.ListDeadLettersRequest;
+import io.gramline.v1.ListKeysRequest;
 import io.gramline.v1.ListModelsRequest;
+import io.gramline.v1.ListVersionsRequest;
 import io.gramline.v1.PredictRequest;
 import io.vertx.core.Future;
 import io.vertx.ext.web.Router;
@@ -23,6 +27,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The routes that need a running server. Each makes the call that its gRPC twin makes, and needs the same scope. */
 record ApiRoutes(Router router, Admission admission) {
@@ -40,16 +45,18 @@ record ApiRoutes(Router router, Admission admission) {
                                         exchange.parse(PredictRequest.newBuilder())
                                                 .build(),
                                         exchange.caller)))));
-        router.post("/v1/explain")
-                .handler(admission.to(
-                        Scope.PREDICT,
-                        exchange -> exchange.onWorker(() -> ApiJson.compact(predictions.explain(
-                                exchange.parse(ExplainRequest.newBuilder()).build(), exchange.caller)))));
-        router.post("/v1/compare")
-                .handler(admission.to(
-                        Scope.PREDICT,
-                        exchange -> exchange.onWorker(() -> ApiJson.compact(predictions.compare(
-                                exchange.parse(CompareRequest.newBuilder()).build(), exchange.caller)))));
+        study(
+                "/v1/explain",
+                exchange -> predictions.explain(
+                        exchange.parse(ExplainRequest.newBuilder()).build(), exchange.caller));
+        study(
+                "/v1/compare",
+                exchange -> predictions.compare(
+                        exchange.parse(CompareRequest.newBuilder()).build(), exchange.caller));
+        study(
+                "/v1/inspect",
+                exchange -> predictions.inspect(
+                        exchange.parse(InspectRequest.newBuilder()).build(), exchange.caller));
         post(
                 "/v1/learn",
                 exchange -> server.learning()
@@ -60,19 +67,60 @@ record ApiRoutes(Router router, Admission admission) {
                         .awaitLearned(
                                 exchange.parse(AwaitLearnedRequest.newBuilder()).build()));
         get(
-                "/v1/models",
-                call -> server.models()
-                        .listModels(ListModelsRequest.newBuilder()
-                                .setPageSize(pageSize(call))
-                                .setPageToken(parameter(call, "pageToken"))
+                "/v1/dead-letters",
+                Scope.ADMIN,
+                query -> server.learning()
+                        .listDeadLetters(ListDeadLettersRequest.newBuilder()
+                                .setModel(query.text("model"))
+                                .setKey(query.text("key"))
+                                .setNewest(query.flag("newest"))
+                                .setPageSize(query.number("pageSize"))
+                                .setPageToken(query.text("pageToken"))
                                 .build()));
+        addDescriptions(server.models());
+    }
+
+    private void addDescriptions(ModelApi models) {
         get(
-                "/v1/models/:model",
-                call -> server.models()
-                        .getModel(GetModelRequest.newBuilder()
-                                .setModel(model(call))
-                                .setKey(parameter(call, "key"))
-                                .build()));
+                "/v1/models",
+                null,
+                query -> models.listModels(ListModelsRequest.newBuilder()
+                        .setPageSize(query.number("pageSize"))
+                        .setPageToken(query.text("pageToken"))
+                        .build()));
+        // A browser cannot put every name in a path: it takes ".." out.
+        for (String path : List.of("/v1/models/:model", "/v1/model")) {
+            get(
+                    path,
+                    null,
+                    query -> models.getModel(GetModelRequest.newBuilder()
+                            .setModel(query.text("model"))
+                            .setKey(query.text("key"))
+                            .build()));
+        }
+        get(
+                "/v1/keys",
+                null,
+                query -> models.listKeys(ListKeysRequest.newBuilder()
+                        .setModel(query.text("model"))
+                        .setContains(query.text("contains"))
+                        .setPageSize(query.number("pageSize"))
+                        .setPageToken(query.text("pageToken"))
+                        .build()));
+        get(
+                "/v1/versions",
+                null,
+                query -> models.listVersions(ListVersionsRequest.newBuilder()
+                        .setModel(query.text("model"))
+                        .setKey(query.text("key"))
+                        .build()));
+        get(
+                "/v1/history",
+                null,
+                query -> models.getHistory(GetHistoryRequest.newBuilder()
+                        .setModel(query.text("model"))
+                        .setKey(query.text("key"))
+                        .build()));
     }
 
     void addV2(InferenceApi api) {
@@ -100,6 +148,13 @@ record ApiRoutes(Router router, Admission admission) {
                 .compose(exchange::join);
     }
 
+    /** A call that looks into a model, and so always takes a worker. */
+    private void study(String path, Function<Exchange, Message> api) {
+        router.post(path)
+                .handler(admission.to(
+                        Scope.PREDICT, exchange -> exchange.onWorker(() -> ApiJson.compact(api.apply(exchange)))));
+    }
+
     /** Parses on a worker. The reply is printed where no full queue can refuse it, since Kafka has the samples by then. */
     private void post(String path, Function<Exchange, CompletableFuture<? extends Message>> api) {
         router.post(path)
@@ -110,11 +165,11 @@ record ApiRoutes(Router router, Admission admission) {
                                 .map(ApiJson::compact)));
     }
 
-    private void get(String path, Function<RoutingContext, CompletableFuture<? extends Message>> api) {
+    private void get(String path, @Nullable Scope scope, Function<Query, CompletableFuture<? extends Message>> api) {
         router.get(path)
                 .handler(admission.to(
-                        null,
-                        exchange -> exchange.join(api.apply(exchange.call))
+                        scope,
+                        exchange -> exchange.join(api.apply(new Query(exchange.call)))
                                 .compose(response -> exchange.onWorker(() -> {
                                     String json = ApiJson.compact(response);
                                     exchange.caller.lease().take(json.length());
@@ -132,22 +187,5 @@ record ApiRoutes(Router router, Admission admission) {
 
     private static String version(RoutingContext call) {
         return Objects.requireNonNullElse(call.pathParam("version"), "");
-    }
-
-    private static String parameter(RoutingContext call, String name) {
-        try {
-            return call.request().getParam(name, "");
-        } catch (IllegalArgumentException e) {
-            throw new InvalidInputException("the query is malformed");
-        }
-    }
-
-    private static int pageSize(RoutingContext call) {
-        String text = parameter(call, "pageSize");
-        Integer size = Ints.tryParse(text.isEmpty() ? "0" : text);
-        if (size == null) {
-            throw new InvalidInputException("pageSize must be a whole number");
-        }
-        return size;
     }
 }

@@ -5,6 +5,7 @@ import io.gramline.server.StartupException;
 import io.gramline.server.access.Access;
 import io.gramline.server.access.Tls;
 import io.gramline.server.api.Backend;
+import io.gramline.server.dashboard.Dashboard;
 import io.gramline.server.inference.InferenceApi;
 import io.gramline.server.limits.CallLimits;
 import io.grpc.Status;
@@ -64,6 +65,7 @@ public final class HttpApi implements AutoCloseable {
         Connections connections = new Connections(limits);
         http.router.route().handler(connections).handler(new OriginGuard(access, bind, address.isLoopbackAddress()));
         http.addStandingRoutes();
+        Dashboard.addTo(http.router);
         try {
             http.vertx
                     .deployVerticle(onOneEventLoop -> {

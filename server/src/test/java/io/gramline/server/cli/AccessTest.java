@@ -132,7 +132,7 @@ class AccessTest {
     void eachTokenReachesOnlyItsGrpcMethods() {
         String anyone = "Check ServerLive ServerReady";
         String anyToken = anyone
-                + " GetModel ListModels ListKeys ListVersions ModelReady ModelMetadata ServerMetadata ServerReflectionInfo";
+                + " GetModel ListModels ListKeys ListVersions GetHistory ModelReady ModelMetadata ServerMetadata ServerReflectionInfo";
         List<MethodDescriptor<?, ?>> methods = new ArrayList<>(
                 List.of(HealthGrpc.getCheckMethod(), ServerReflectionGrpc.getServerReflectionInfoMethod()));
         Stream.of(
@@ -154,7 +154,8 @@ class AccessTest {
         assertThat(reached.apply(null, Status.Code.UNAUTHENTICATED)).containsExactlyInAnyOrder(anyone.split(" "));
         assertThat(reached.apply("wrong", Status.Code.UNAUTHENTICATED)).containsExactlyInAnyOrder(anyone.split(" "));
         assertThat(reached.apply("predict", Status.Code.PERMISSION_DENIED))
-                .containsExactlyInAnyOrder((anyToken + " Predict StreamPredict Explain Compare ModelInfer").split(" "));
+                .containsExactlyInAnyOrder(
+                        (anyToken + " Predict StreamPredict Explain Compare Inspect ModelInfer").split(" "));
         assertThat(reached.apply("learn", Status.Code.PERMISSION_DENIED))
                 .containsExactlyInAnyOrder((anyToken + " Learn StreamLearn AwaitLearned").split(" "));
         assertThat(reached.apply("admin", Status.Code.PERMISSION_DENIED)).hasSameSizeAs(methods);
@@ -167,6 +168,7 @@ class AccessTest {
                 "/v1/predict",
                 "/v1/explain",
                 "/v1/compare",
+                "/v1/inspect",
                 "/v2/models/guarded/infer",
                 "/v2/models/guarded/versions/1/infer",
                 "/v1/learn",
@@ -180,10 +182,26 @@ class AccessTest {
                         .isEqualTo(scope.equals(needed) || scope.equals("admin") ? 400 : 403);
             }
         }
-        for (String path :
-                List.of("/v1/models", "/v1/models/guarded", "/v2", "/v2/models/guarded", "/v2/models/guarded/ready")) {
+        for (String path : List.of(
+                "/v1/models",
+                "/v1/models/guarded",
+                "/v1/model?model=guarded",
+                "/v1/keys?model=guarded",
+                "/v1/versions?model=guarded",
+                "/v1/history?model=guarded",
+                "/v2",
+                "/v2/models/guarded",
+                "/v2/models/guarded/ready")) {
             assertThat(status(client, path, null, null)).as(path).isEqualTo(401);
             assertThat(status(client, path, null, "learn")).as(path).isEqualTo(200);
+        }
+    }
+
+    @Test
+    void deadLettersNeedTheAdminScope() throws Exception {
+        HttpClient client = https("client");
+        for (String scope : SCOPES) {
+            assertThat(status(client, "/v1/dead-letters", null, scope)).isEqualTo(scope.equals("admin") ? 200 : 403);
         }
     }
 

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
+import picocli.CommandLine;
 
 /** One server with every interface, shared by the tests of the command line, HTTP and the inference protocol. */
 public final class LiveServer {
@@ -30,6 +31,38 @@ public final class LiveServer {
 
     /** A predictor of the same models, with its own access and limits. */
     static Running another(Access access, CallLimits limits) throws Exception {
+        return another(access, limits, "gramline", ServerOptions.Role.PREDICT);
+    }
+
+    /** Another server, for the tests outside this package. */
+    public record Other(String httpUrl, Runnable stop) implements AutoCloseable {
+        private Other(Running running) {
+            this(running.httpUrl(), running::close);
+        }
+
+        @Override
+        public void close() {
+            stop.run();
+        }
+    }
+
+    /** A predictor of the same models. It needs tokens if any are given, as in a file of them. */
+    public static Other predictor(String tokens) throws Exception {
+        Path file = Files.writeString(Files.createTempFile(DATA, "tokens", ""), tokens.replace(';', '\n'));
+        Access access = tokens.isEmpty()
+                ? Access.LOCAL
+                : CommandLine.populateCommand(new AccessOptions(), "--tokens-file=" + file)
+                        .access();
+        return new Other(another(access, CallLimits.standard()));
+    }
+
+    /** A server with topics of its own. */
+    public static Other empty() throws Exception {
+        return new Other(another(Access.LOCAL, CallLimits.standard(), "empty", ServerOptions.Role.ALL));
+    }
+
+    private static Running another(Access access, CallLimits limits, String prefix, ServerOptions.Role role)
+            throws Exception {
         ServerOptions options = new ServerOptions(
                 "127.0.0.1",
                 0,
@@ -37,8 +70,8 @@ public final class LiveServer {
                 Files.createTempDirectory(Path.of("target"), "predictor"),
                 RUNNING.server().bootstrapServers(),
                 Map.of(),
-                "gramline",
-                ServerOptions.Role.PREDICT,
+                prefix,
+                role,
                 true);
         return Running.start(options, 0, access, limits);
     }

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.Producer;
@@ -40,6 +41,7 @@ public final class DeadLetters {
     /** Keeps a page under the 4 MiB that gRPC clients take by default. */
     private static final int PAGE_BYTES = 2 << 20;
 
+    private static final int NEWEST_OFFSETS = 10_000;
     private static final int LETTERS_PER_TRANSACTION = 10_000;
     private static final int BYTES_PER_TRANSACTION = 16 << 20;
 
@@ -53,21 +55,44 @@ public final class DeadLetters {
         topics = layout.topics();
     }
 
-    /** The next page's token is the offset that it starts from. */
-    public ListDeadLettersResponse list(String model, long from, int most) {
+    /** The next page's token is the offset that it starts from. An empty model or key stands for all. */
+    public ListDeadLettersResponse list(String model, String key, long from, int most) {
         ListDeadLettersResponse.Builder page = ListDeadLettersResponse.newBuilder();
         Batch batch = new Batch(most, PAGE_BYTES);
-        scan(model, from, letter -> {
+        scan(model, key, end -> from, letter -> {
             if (batch.isFull()) {
                 page.setNextPageToken(Long.toString(letter.getOffset()));
                 return false;
             }
-            DeadLetter.Builder decoded = letter.toBuilder();
-            sample(letter).ifPresent(decoded::setSample);
-            batch.add(decoded.build());
+            batch.add(decoded(letter));
             return true;
         });
         return page.addAllDeadLetters(batch.letters).build();
+    }
+
+    /** One page from the end of the topic, newest first. */
+    public ListDeadLettersResponse newest(String model, String key, int most) {
+        Batch batch = new Batch(most, PAGE_BYTES);
+        scan(model, key, end -> end - NEWEST_OFFSETS, letter -> {
+            while (batch.isFull()) {
+                batch.dropOldest();
+            }
+            batch.add(letter);
+            return true;
+        });
+        Batch page = new Batch(most, PAGE_BYTES);
+        for (int i = batch.letters.size() - 1; i >= 0 && !page.isFull(); i--) {
+            page.add(decoded(batch.letters.get(i)));
+        }
+        return ListDeadLettersResponse.newBuilder()
+                .addAllDeadLetters(page.letters)
+                .build();
+    }
+
+    private DeadLetter decoded(DeadLetter letter) {
+        DeadLetter.Builder decoded = letter.toBuilder();
+        sample(letter).ifPresent(decoded::setSample);
+        return decoded.build();
     }
 
     public synchronized ReplayDeadLettersResponse replay(String model) {
@@ -75,7 +100,7 @@ public final class DeadLetters {
         try (Producer<byte[], byte[]> producer = clients.transactionalProducer(topics.replays())) {
             producer.initTransactions();
             Batch batch = new Batch(LETTERS_PER_TRANSACTION, BYTES_PER_TRANSACTION);
-            scan(model, 0, letter -> {
+            scan(model, "", end -> 0, letter -> {
                 batch.add(letter);
                 if (batch.isFull()) {
                     resend(producer, model, batch, receipt);
@@ -105,6 +130,10 @@ public final class DeadLetters {
         void add(DeadLetter letter) {
             letters.add(letter);
             bytes += letter.getSerializedSize();
+        }
+
+        void dropOldest() {
+            bytes -= letters.remove(0).getSerializedSize();
         }
 
         boolean isFull() {
@@ -175,14 +204,20 @@ public final class DeadLetters {
         }
     }
 
-    /** Visits the dead letters that exist now and have not been replayed, while the visitor returns true. */
-    private void scan(String model, long from, Predicate<DeadLetter> visitor) {
+    /**
+     * Visits the dead letters that exist now and have not been replayed, while the visitor returns true.
+     *
+     * @param from gives the first offset, from the topic's end
+     */
+    private void scan(String model, String key, LongUnaryOperator from, Predicate<DeadLetter> visitor) {
         Map<String, Long> marks = marks();
-        long start = Math.max(from, Math.max(mark(marks, ""), mark(marks, model)));
+        long replayed = Math.max(mark(marks, ""), mark(marks, model));
         try (TopicScan scan = new TopicScan(clients.consumer(), topics.deadLetters())) {
-            scan.read(start, scan.end(), record -> {
+            long end = scan.end();
+            scan.read(Math.max(replayed, from.applyAsLong(end)), end, record -> {
                 DeadLetter letter = toLetter(record);
                 boolean wanted = (model.isEmpty() || model.equals(letter.getModel()))
+                        && (key.isEmpty() || key.equals(letter.getKey()))
                         && letter.getOffset() >= mark(marks, letter.getModel());
                 return !wanted || visitor.test(letter);
             });

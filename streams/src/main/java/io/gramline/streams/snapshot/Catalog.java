@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** The models that this process serves. One thread writes; any may read, with no lock and no wait. */
 public final class Catalog {
     /** What answers for a key: its own model, or its model's fallback. */
-    public record Answer(Served served, @Nullable PackedUncertainty packed, boolean fallback) {
+    public record Answer(
+            ServedModel owner, Served served, @Nullable PackedUncertainty packed, boolean fallback) {
         public @Nullable Uncertainty uncertainty() {
             return packed == null ? null : packed.get();
         }
@@ -67,7 +68,9 @@ public final class Catalog {
                 && own.unreadable() == null
                 && found.settings().getFallback();
         ServedKey answering = fallback ? found.key("") : own;
-        return answering.served() == null ? null : new Answer(answering.served(), answering.uncertainty(), fallback);
+        return answering.served() == null
+                ? null
+                : new Answer(found, answering.served(), answering.uncertainty(), fallback);
     }
 
     /** The newest version that a key has published, or 0. */

@@ -1,6 +1,9 @@
 package io.gramline.streams.snapshot;
 
+import com.google.protobuf.util.Timestamps;
 import io.gramline.streams.v1.KeyStatus;
+import java.util.Objects;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +20,21 @@ record ServedKey(
 
     long latestVersion() {
         return Math.max(status.getLatestVersion(), served == null ? 0 : served.version());
+    }
+
+    /** Empty while all is well. */
+    String failure() {
+        return Objects.requireNonNullElse(unreadable, status.getFailure());
+    }
+
+    /** Since the served version was published. */
+    OptionalDouble ageSeconds() {
+        long version = served == null ? 0 : served.version();
+        return status.getVersionsList().stream()
+                .filter(kept -> kept.getVersion() == version)
+                .mapToDouble(
+                        kept -> Math.max(0, System.currentTimeMillis() - Timestamps.toMillis(kept.getTime())) / 1e3)
+                .findAny();
     }
 
     ServedKey withServed(@Nullable Served newer) {

@@ -1,15 +1,18 @@
 package io.gramline.streams.snapshot;
 
-import com.google.protobuf.util.Timestamps;
 import io.gramline.core.codec.ReportCodec;
 import io.gramline.core.codec.SettingsCodec;
+import io.gramline.core.codec.TraceCodec;
 import io.gramline.core.model.Model;
+import io.gramline.core.model.Report;
+import io.gramline.core.model.Scoreboard;
 import io.gramline.core.settings.Settings;
 import io.gramline.streams.RefusedException;
 import io.gramline.streams.topic.ServedErrors;
 import io.gramline.streams.v1.KeyStatus;
 import io.gramline.streams.v1.KeyTally;
 import io.gramline.streams.v1.ModelState;
+import io.gramline.v1.GetHistoryResponse;
 import io.gramline.v1.ModelInfo;
 import io.gramline.v1.ModelSettings;
 import io.gramline.v1.SampleCounts;
@@ -20,10 +23,12 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +40,7 @@ public final class ServedModel {
     private final Map<Integer, ModelState> definitions = new HashMap<>();
     private final NavigableMap<String, ServedKey> keys = new ConcurrentSkipListMap<>();
     private volatile @Nullable ModelState definition;
+    private final LongAdder predictedRows = new LongAdder();
 
     ServedModel(String name, Supplier<Duration> silence) {
         this.silence = silence;
@@ -83,6 +89,10 @@ public final class ServedModel {
         return Objects.requireNonNullElse(definition, ModelState.getDefaultInstance());
     }
 
+    public void countPredictions(int rows) {
+        predictedRows.add(rows);
+    }
+
     /** Refuses a key that no sample has named. The empty key stands for the model, and passes. */
     public void requireKey(String key) {
         if (!key.isEmpty() && !keys.containsKey(key)) {
@@ -92,11 +102,20 @@ public final class ServedModel {
 
     /** Returns the version that a key serves. */
     public long requireVersions(String key) {
+        return requireServed(key).version();
+    }
+
+    private Served requireServed(String key) {
         Served served = key(key).served();
         if (served == null) {
             throw noSamples(key);
         }
-        return served.version();
+        return served;
+    }
+
+    public GetHistoryResponse history(String key) {
+        Served served = requireServed(key);
+        return TraceCodec.toHistory(served.model()).setVersion(served.version()).build();
     }
 
     /** Refuses settings that would give another meaning to the samples that some key has learnt. */
@@ -139,10 +158,12 @@ public final class ServedModel {
         return info.build();
     }
 
-    /** Up to so many of the keys that have a version, in order, from a key on. */
-    public List<ModelInfo> describeKeys(String from, int most) {
+    /** Up to so many of the keys that have a version and hold a text in any case, in order, from a key on. */
+    public List<ModelInfo> describeKeys(String from, String text, int most) {
+        String wanted = text.toLowerCase(Locale.ROOT);
         return keys.tailMap(from, true).entrySet().stream()
                 .filter(entry -> !entry.getKey().isEmpty() && entry.getValue().served() != null)
+                .filter(entry -> entry.getKey().toLowerCase(Locale.ROOT).contains(wanted))
                 .limit(most)
                 .map(entry -> describe(entry.getKey(), entry.getValue())
                         .clearSettings()
@@ -191,31 +212,38 @@ public final class ServedModel {
         ModelInfo.Builder info = served == null
                 ? ModelInfo.newBuilder()
                 : ReportCodec.toMessage(served.model().report()).setVersion(served.version());
-        status.getVersionsList().stream()
-                .filter(kept -> kept.getVersion() == info.getVersion())
-                .forEach(kept -> info.setSnapshotAgeSeconds(
-                        Math.max(0, System.currentTimeMillis() - Timestamps.toMillis(kept.getTime())) / 1e3));
+        own.ageSeconds().ifPresent(info::setSnapshotAgeSeconds);
         info.setModel(name)
                 .setKafkaSilenceSeconds((double) silence.get().toMillis() / 1e3)
                 .setKey(key)
                 .setSettingsProblem(status.getSettingsProblem())
                 .setLatestVersion(Math.max(status.getLatestVersion(), info.getVersion()))
                 .setPinned(status.getPinned() != 0)
-                .setFailure(Objects.requireNonNullElse(own.unreadable(), status.getFailure()));
+                .setFailure(own.failure());
         return addTallies(info, List.of(own));
     }
 
     private void addTotals(ModelInfo.Builder info, boolean sumSamples) {
-        for (ServedKey key : keys.tailMap("", false).values()) {
-            if (key.served() != null) {
-                info.setKeys(info.getKeys() + 1);
-                if (sumSamples) {
-                    info.setSamplesLearned(info.getSamplesLearned()
-                            + key.served().model().report().samplesLearned());
-                    info.setSupportPoints(info.getSupportPoints()
-                            + key.served().model().report().supportPoints());
-                }
-            }
+        Collection<ServedKey> named = keys.tailMap("", false).values();
+        List<Report> reports = named.stream()
+                .map(ServedKey::served)
+                .filter(Objects::nonNull)
+                .map(served -> served.model().report())
+                .toList();
+        info.setKeys(reports.size()).setPredictedRows(predictedRows.sum()).setFailedKeys((int)
+                named.stream().filter(key -> !key.failure().isEmpty()).count());
+        if (sumSamples && !reports.isEmpty()) {
+            info.setSamplesLearned(
+                            reports.stream().mapToLong(Report::samplesLearned).sum())
+                    .setSupportPoints(
+                            reports.stream().mapToInt(Report::supportPoints).sum())
+                    .setRecent(ReportCodec.toMessage(Scoreboard.recent(reports.stream()
+                            .map(report -> report.progress().scoreboard())
+                            .toList())));
+            named.stream()
+                    .flatMapToDouble(key -> key.ageSeconds().stream())
+                    .min()
+                    .ifPresent(info::setSnapshotAgeSeconds);
         }
         addTallies(info, keys.values());
     }

@@ -63,7 +63,7 @@ class DecodersTest {
             taken += whole.getCounts().getScored() + whole.getCounts().getRepeats();
             taken += Stream.concat(
                             Stream.ofNullable(whole.getVersion() > 0 ? whole : null),
-                            model.describeKeys("", Integer.MAX_VALUE).stream())
+                            model.describeKeys("", "", Integer.MAX_VALUE).stream())
                     .mapToLong(ModelInfo::getSamplesLearned)
                     .sum();
         }
