@@ -18,13 +18,18 @@
   <dependencies>
     <dependency>
       <groupId>io.gramline</groupId>
-      <artifactId>gramline-core</artifactId>
+      <artifactId>gramline-server</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+      <version>2.2.2</version>
     </dependency>
   </dependencies>
 
