@@ -13,6 +13,7 @@ import io.gramline.core.settings.Task;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,14 +78,19 @@ public record Layout(
     public Observation observe(Sample sample) {
         Label label = sample.label();
         double[] numbers = classifies() ? new double[] {classes.indexOf(label.className())} : label.numbers();
-        Observation observation = new Observation(schema.arrange(sample.row()), numbers);
+        Observation observation = new Observation(schema.arrange(sample.row(), name -> {}), numbers);
         checkMagnitudes(observation);
         return observation;
     }
 
     /** The row in the model's feature order; features that the model lacks are left out. */
     public Row arrange(Row row) {
-        Row arranged = schema.arrange(row);
+        return arrange(row, name -> {});
+    }
+
+    /** Also reports the names of those. */
+    public Row arrange(Row row, Consumer<String> unknown) {
+        Row arranged = schema.arrange(row, unknown);
         checkMagnitudes(arranged);
         return arranged;
     }

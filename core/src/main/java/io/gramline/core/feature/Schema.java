@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -65,19 +66,8 @@ public final class Schema {
         return new Schema(extended, names.isEmpty() ? extended.size() : firstWidth, categoricalNames);
     }
 
-    /** The row's names that this schema lacks. */
-    public List<String> unknownIn(Row row) {
-        List<String> given = row.names();
-        return given == null || given.equals(names) || places.keySet().containsAll(given)
-                ? List.of()
-                : given.stream()
-                        .filter(name -> !places.containsKey(name))
-                        .sorted()
-                        .toList();
-    }
-
-    /** The row in this order, with each value as a finite number, a category or missing. */
-    Row arrange(Row row) {
+    /** The row in this order, with each value as a finite number, a category or missing. Reports the names it lacks. */
+    Row arrange(Row row, Consumer<String> unknown) {
         List<String> given = row.names();
         if (row.size() == 0) {
             throw new InvalidInputException("the row has no features; give features by name, or a vector");
@@ -93,17 +83,18 @@ public final class Schema {
             }
             return row.withoutNames();
         }
-        return copyInOrder(row, inOrder ? null : given);
+        return copyInOrder(row, inOrder ? null : given, unknown);
     }
 
-    private Row copyInOrder(Row row, @Nullable List<String> given) {
+    private Row copyInOrder(Row row, @Nullable List<String> given, Consumer<String> unknown) {
         double[] numbers = new double[names.size()];
         Arrays.fill(numbers, Double.NaN);
         @Nullable String[] texts = null;
         boolean shared = false;
         for (int i = 0; i < row.size(); i++) {
             int place = given == null ? i : places.getOrDefault(given.get(i), -1);
-            if (place < 0) {
+            if (given != null && place < 0) {
+                unknown.accept(given.get(i));
                 continue;
             }
             shared = true;

@@ -12,7 +12,7 @@ import io.gramline.core.linalg.Tiles;
  */
 public record Kernel(
         KernelType type, double sigma, int degree, double coef0, double slope, boolean bias, double fineShare) {
-    private static final ThreadLocal<Matrix> FINE = ThreadLocal.withInitial(Matrix::new);
+    private static final ThreadLocal<Matrix> SCRATCH = ThreadLocal.withInitial(Matrix::new);
 
     /** Sets {@code out} to the kernel between each row of {@code points} and each of the others. */
     public Matrix between(Matrix points, Tiles others, Matrix out) {
@@ -24,7 +24,7 @@ public record Kernel(
             return local(points, others, 0, width, offset(), out);
         }
         return local(points, others, 0, width / 2, offset(), out)
-                .addScaled(fineShare, local(points, others, width / 2, width, 0, FINE.get()));
+                .addScaled(fineShare, local(points, others, width / 2, width, 0, SCRATCH.get()));
     }
 
     private Matrix local(Matrix points, Tiles others, int from, int to, double offset, Matrix out) {
@@ -43,31 +43,21 @@ public record Kernel(
 
     /** The kernel between a point and itself. */
     public double ofSquaredNorm(double squaredNorm) {
-        return type.isLocal() ? 1 + fineShare + offset() : ofDotProduct(squaredNorm);
+        return type.isLocal()
+                ? 1 + fineShare + offset()
+                : ofDotProducts(Matrix.of(new double[] {squaredNorm})).get(0, 0);
     }
 
     private Matrix ofDotProducts(Matrix products) {
-        for (int i = 0; i < products.rows(); i++) {
-            for (int j = 0; j < products.columns(); j++) {
-                products.set(i, j, ofDotProduct(products.get(i, j)));
+        if (type == KernelType.SIGMOID) {
+            products.stretch(slope, coef0).tanh();
+        } else if (type == KernelType.POLYNOMIAL) {
+            Matrix base = SCRATCH.get().setTo(products.stretch(1, coef0));
+            for (int i = 1; i < degree; i++) {
+                products.multiplyEntries(base);
             }
         }
-        return products;
-    }
-
-    private double ofDotProduct(double product) {
-        if (type == KernelType.SIGMOID) {
-            // tanh, several times faster than Math.tanh, which has no intrinsic before JDK 24
-            return offset() + 1 - 2 / (Math.exp(2 * (slope * product + coef0)) + 1);
-        }
-        if (type == KernelType.LINEAR) {
-            return offset() + product;
-        }
-        double power = 1;
-        for (int i = 0; i < degree; i++) {
-            power *= product + coef0;
-        }
-        return offset() + power;
+        return products.stretch(1, offset());
     }
 
     private double offset() {

@@ -14,8 +14,6 @@ public final class Matrix {
 
     double[] data = {};
     int stride;
-    /** The direction in which distances were last written here; it has no effect on them. */
-    boolean filledBackwards;
 
     private int rows;
     private int columns;
@@ -246,6 +244,28 @@ public final class Matrix {
         return this;
     }
 
+    /** Replaces each v by {@code factor v + shift}. */
+    public Matrix stretch(double factor, double shift) {
+        double[] values = data;
+        for (int i = 0, length = rows * stride; i < length; i++) {
+            values[i] = factor * values[i] + shift;
+        }
+        return this;
+    }
+
+    /** Replaces each v by {@code 2 / (1 + exp(-2 v)) - 1}. */
+    public Matrix tanh() {
+        double[] values = data;
+        for (int i = 0, length = rows * stride; i < length; i++) {
+            values[i] = Math.max(values[i], -Routines.MAX_EXPONENT / 2);
+        }
+        decay(2, 0, 1);
+        for (int i = 0, length = rows * stride; i < length; i++) {
+            values[i] = 2 / values[i] - 1;
+        }
+        return this;
+    }
+
     public Matrix squareRoot() {
         double[] values = data;
         for (int i = 0, length = rows * stride; i < length; i++) {
@@ -254,7 +274,7 @@ public final class Matrix {
         return this;
     }
 
-    /** Replaces each v, which is not negative, by {@code offset + (1 + slope r) exp(-r)}, where {@code r = rate v}. */
+    /** Replaces each v by {@code offset + (1 + slope r) exp(-r)}, where {@code r = rate v} is at least -100. */
     public Matrix decay(double rate, double slope, double offset) {
         CHOSEN.decay(data, rows * stride, rate, slope, offset);
         return this;

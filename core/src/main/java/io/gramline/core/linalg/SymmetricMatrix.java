@@ -180,29 +180,47 @@ public final class SymmetricMatrix {
         out.zero(rows.rows(), size);
         for (int start = 0; start < size; start += PANEL) {
             Matrix panel = panels.get(start / PANEL);
+            addRowsTimesPanel(1, rows, panel, 0, start, out);
             for (int row = 0; row < rows.rows(); row++) {
-                CHOSEN.multiplyAdd(
-                        1,
-                        rows.data,
-                        row * rows.stride + start,
-                        0,
-                        1,
-                        panel.data,
-                        0,
-                        panel.stride,
-                        1,
-                        out.data,
-                        row * out.stride,
-                        0,
-                        1,
-                        start,
-                        panel.rows());
                 for (int i = 0; i < panel.rows(); i++) {
                     out.add(row, start + i, panel.dotRow(i, rows, row));
                 }
             }
         }
         return out;
+    }
+
+    /** Sets {@code out[i]} to {@code x' this x} for each row x, in one pass over the lower triangle. */
+    public void quadraticForms(Matrix rows, double[] out) {
+        Matrix sums = PRODUCTS.get().zero(rows.rows(), size);
+        for (int start = 0; start < size; start += PANEL) {
+            Matrix panel = panels.get(start / PANEL);
+            addRowsTimesPanel(2, rows, panel, 0, start, sums);
+            addRowsTimesPanel(1, rows, panel, start, panel.columns(), sums);
+        }
+        for (int row = 0; row < rows.rows(); row++) {
+            out[row] = sums.dotRow(row, rows, row);
+        }
+    }
+
+    /** Multiplies the rows' entries that face a panel by a range of its columns. */
+    private static void addRowsTimesPanel(double factor, Matrix rows, Matrix panel, int from, int to, Matrix out) {
+        CHOSEN.multiplyAdd(
+                factor,
+                rows.data,
+                panel.columns() - panel.rows(),
+                rows.stride,
+                1,
+                panel.data,
+                from,
+                panel.stride,
+                1,
+                out.data,
+                from,
+                out.stride,
+                rows.rows(),
+                to - from,
+                panel.rows());
     }
 
     /** {@code this = keep this + factor a' b}, where the caller knows the product to be symmetric. */

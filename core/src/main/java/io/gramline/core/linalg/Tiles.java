@@ -5,7 +5,7 @@ package io.gramline.core.linalg;
  * coordinate. One pass from start to end then feeds whole vectors. It reuses its storage.
  */
 public final class Tiles {
-    static final int POINTS = 32;
+    static final int POINTS = 64;
 
     double[] data = {};
     private int count;

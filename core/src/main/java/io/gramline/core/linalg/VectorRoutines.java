@@ -18,7 +18,7 @@ final class VectorRoutines implements Routines {
     private static final VectorSpecies<Double> SPECIES = DoubleVector.SPECIES_PREFERRED.length() > Matrix.PADDING
             ? DoubleVector.SPECIES_512
             : DoubleVector.SPECIES_PREFERRED;
-    private static final int LANES = SPECIES.length();
+    private static final int LANES = SPECIES.length(), GROUP = 4 * LANES;
 
     /** Sixteen accumulators need 32 registers, which AVX2 lacks. */
     private static final boolean WIDE_TILES = LANES != 4;
@@ -29,9 +29,7 @@ final class VectorRoutines implements Routines {
     /** With few columns, reading a from memory takes longest, and whole rows prefetch best. */
     private static final int NARROW_PANEL_DEPTH = 1024;
 
-    private static final double LOG2_E = 1.4426950408889634;
-    private static final double LN2_HIGH = 0.6931471803691238;
-    private static final double LN2_LOW = 1.9082149292705877e-10;
+    private static final double LOG2_E = 1.4426950408889634, LOG2_E_REST = 2.0355273740931033e-17;
 
     /** Adding it rounds to an integer n and leaves n + 1023, the exponent field of 2^n, in the low bits. */
     private static final double ROUNDER = 0x1.8p52 + 1023;
@@ -312,58 +310,120 @@ final class VectorRoutines implements Routines {
 
     @Override
     public void squaredDistances(Matrix rows, Tiles others, int from, int to, Matrix out) {
-        distances(rows, others, from, to, out, true);
+        double[] a = rows.data, b = others.data, c = out.data;
+        int depth = to - from, paired = out.rows() & -2, wide = wideColumns(out), skipped = from * Tiles.POINTS;
+        for (int j = 0; paired > 0 && j < wide; j += GROUP) {
+            for (int i = 0, q = others.start(j) + skipped; i < paired; i += 2) {
+                squared2x4(a, i * rows.stride + from, rows.stride, b, q, c, i * out.stride + j, out.stride, depth);
+            }
+        }
+        for (int j = 0; paired < out.rows() && j < wide; j += 2 * GROUP) {
+            // A last group that has no partner is done twice.
+            int next = Math.min(j + GROUP, wide - GROUP), at = paired * out.stride;
+            squared1x8(
+                    a,
+                    paired * rows.stride + from,
+                    b,
+                    others.start(j) + skipped,
+                    others.start(next) + skipped,
+                    c,
+                    at + j,
+                    at + next,
+                    depth);
+        }
+        for (int j = wide; j < out.columns(); j += LANES) {
+            for (int i = 0, q = others.start(j) + skipped; i < out.rows(); i++) {
+                squared1(a, i * rows.stride + from, b, q, c, i * out.stride + j, depth);
+            }
+        }
     }
 
     @Override
     public void manhattanDistances(Matrix rows, Tiles others, int from, int to, Matrix out) {
-        distances(rows, others, from, to, out, false);
-    }
-
-    private static void distances(Matrix rows, Tiles others, int from, int to, Matrix out, boolean squared) {
-        double[] a = rows.data, b = others.data, c = out.data;
-        int depth = to - from;
-        // Starting where the last call ended finds those tiles still in the L1 cache, which all of them would overflow.
-        out.filledBackwards = !out.filledBackwards;
-        int groups = (out.columns() + 4 * LANES - 1) / (4 * LANES);
-        for (int group = 0; group < groups; group++) {
-            int first = (out.filledBackwards ? groups - 1 - group : group) * 4 * LANES;
-            boolean wide = out.columns() - first > 3 * LANES;
-            for (int j = first, end = wide ? first + 1 : out.columns(); j < end; j += LANES) {
-                int q = others.start(j) + from * Tiles.POINTS;
-                for (int i = 0; i < out.rows(); i++) {
-                    int p = i * rows.stride + from, at = i * out.stride + j;
-                    if (squared && wide) {
-                        squared4(a, p, b, q, c, at, depth);
-                    } else if (squared) {
-                        squared1(a, p, b, q, c, at, depth);
-                    } else if (wide) {
-                        manhattan4(a, p, b, q, c, at, depth);
-                    } else {
-                        manhattan1(a, p, b, q, c, at, depth);
-                    }
+        for (int j = 0, wide = wideColumns(out); j < out.columns(); j += j < wide ? GROUP : LANES) {
+            for (int i = 0, q = others.start(j) + from * Tiles.POINTS; i < out.rows(); i++) {
+                if (j < wide) {
+                    manhattan4(
+                            rows.data, i * rows.stride + from, others.data, q, out.data, i * out.stride + j, to - from);
+                } else {
+                    manhattan1(
+                            rows.data, i * rows.stride + from, others.data, q, out.data, i * out.stride + j, to - from);
                 }
             }
         }
     }
 
-    private static void squared4(double[] a, int p, double[] b, int q, double[] c, int at, int depth) {
-        DoubleVector s0 = broadcast(SPECIES, 0.0), s1 = s0, s2 = s0, s3 = s0;
+    /** The columns that fill whole groups of four vectors, with the row's padding. */
+    private static int wideColumns(Matrix out) {
+        return (out.columns() + LANES - 1) / GROUP * GROUP;
+    }
+
+    private static void squared2x4(
+            double[] a, int p, int aStride, double[] b, int q, double[] c, int at, int cStride, int depth) {
+        DoubleVector s0 = broadcast(SPECIES, 0.0), s1 = s0, s2 = s0, s3 = s0, t0 = s0, t1 = s0, t2 = s0, t3 = s0;
         for (int k = 0; k < depth; k++, q += Tiles.POINTS) {
-            DoubleVector x = broadcast(SPECIES, a[p + k]);
-            DoubleVector gap0 = fromArray(SPECIES, b, q).sub(x);
-            s0 = gap0.fma(gap0, s0);
-            DoubleVector gap1 = fromArray(SPECIES, b, q + LANES).sub(x);
-            s1 = gap1.fma(gap1, s1);
-            DoubleVector gap2 = fromArray(SPECIES, b, q + 2 * LANES).sub(x);
-            s2 = gap2.fma(gap2, s2);
-            DoubleVector gap3 = fromArray(SPECIES, b, q + 3 * LANES).sub(x);
-            s3 = gap3.fma(gap3, s3);
+            DoubleVector x = broadcast(SPECIES, a[p + k]), y = broadcast(SPECIES, a[p + aStride + k]);
+            DoubleVector point = fromArray(SPECIES, b, q);
+            DoubleVector gap = point.sub(x);
+            s0 = gap.fma(gap, s0);
+            gap = point.sub(y);
+            t0 = gap.fma(gap, t0);
+            point = fromArray(SPECIES, b, q + LANES);
+            gap = point.sub(x);
+            s1 = gap.fma(gap, s1);
+            gap = point.sub(y);
+            t1 = gap.fma(gap, t1);
+            point = fromArray(SPECIES, b, q + 2 * LANES);
+            gap = point.sub(x);
+            s2 = gap.fma(gap, s2);
+            gap = point.sub(y);
+            t2 = gap.fma(gap, t2);
+            point = fromArray(SPECIES, b, q + 3 * LANES);
+            gap = point.sub(x);
+            s3 = gap.fma(gap, s3);
+            gap = point.sub(y);
+            t3 = gap.fma(gap, t3);
         }
         s0.intoArray(c, at);
         s1.intoArray(c, at + LANES);
         s2.intoArray(c, at + 2 * LANES);
         s3.intoArray(c, at + 3 * LANES);
+        t0.intoArray(c, at + cStride);
+        t1.intoArray(c, at + cStride + LANES);
+        t2.intoArray(c, at + cStride + 2 * LANES);
+        t3.intoArray(c, at + cStride + 3 * LANES);
+    }
+
+    private static void squared1x8(
+            double[] a, int p, double[] b, int q, int r, double[] c, int at, int next, int depth) {
+        DoubleVector s0 = broadcast(SPECIES, 0.0), s1 = s0, s2 = s0, s3 = s0, t0 = s0, t1 = s0, t2 = s0, t3 = s0;
+        for (int k = 0; k < depth; k++, q += Tiles.POINTS, r += Tiles.POINTS) {
+            DoubleVector x = broadcast(SPECIES, a[p + k]);
+            DoubleVector gap = fromArray(SPECIES, b, q).sub(x);
+            s0 = gap.fma(gap, s0);
+            gap = fromArray(SPECIES, b, q + LANES).sub(x);
+            s1 = gap.fma(gap, s1);
+            gap = fromArray(SPECIES, b, q + 2 * LANES).sub(x);
+            s2 = gap.fma(gap, s2);
+            gap = fromArray(SPECIES, b, q + 3 * LANES).sub(x);
+            s3 = gap.fma(gap, s3);
+            gap = fromArray(SPECIES, b, r).sub(x);
+            t0 = gap.fma(gap, t0);
+            gap = fromArray(SPECIES, b, r + LANES).sub(x);
+            t1 = gap.fma(gap, t1);
+            gap = fromArray(SPECIES, b, r + 2 * LANES).sub(x);
+            t2 = gap.fma(gap, t2);
+            gap = fromArray(SPECIES, b, r + 3 * LANES).sub(x);
+            t3 = gap.fma(gap, t3);
+        }
+        s0.intoArray(c, at);
+        s1.intoArray(c, at + LANES);
+        s2.intoArray(c, at + 2 * LANES);
+        s3.intoArray(c, at + 3 * LANES);
+        t0.intoArray(c, next);
+        t1.intoArray(c, next + LANES);
+        t2.intoArray(c, next + 2 * LANES);
+        t3.intoArray(c, next + 3 * LANES);
     }
 
     private static void squared1(double[] a, int p, double[] b, int q, double[] c, int at, int depth) {
@@ -400,44 +460,37 @@ final class VectorRoutines implements Routines {
         s0.intoArray(c, at);
     }
 
-    /** exp(-r) = 2^n exp(t) with |t| at most ln(2) / 2, where twelve terms of the series reach rounding error. */
+    /** exp(-r) = 2^n 2^f with |f| at most a half, where an economised series of degree 10 is within 6e-16. */
     @Override
     public void decay(double[] values, int length, double rate, double slope, double offset) {
-        DoubleVector one = broadcast(SPECIES, 1.0),
-                slopes = broadcast(SPECIES, slope),
-                offsets = broadcast(SPECIES, offset),
-                most = broadcast(SPECIES, MAX_EXPONENT);
-        DoubleVector rounder = broadcast(SPECIES, ROUNDER),
-                log2e = broadcast(SPECIES, -LOG2_E),
-                high = broadcast(SPECIES, -LN2_HIGH),
-                low = broadcast(SPECIES, -LN2_LOW);
-        DoubleVector c2 = broadcast(SPECIES, 1.0 / 2),
-                c3 = broadcast(SPECIES, 1.0 / 6),
-                c4 = broadcast(SPECIES, 1.0 / 24),
-                c5 = broadcast(SPECIES, 1.0 / 120);
-        DoubleVector c6 = broadcast(SPECIES, 1.0 / 720),
-                c7 = broadcast(SPECIES, 1.0 / 5040),
-                c8 = broadcast(SPECIES, 1.0 / 40320);
-        DoubleVector c9 = broadcast(SPECIES, 1.0 / 362880),
-                c10 = broadcast(SPECIES, 1.0 / 3628800),
-                c11 = broadcast(SPECIES, 1.0 / 39916800);
-        DoubleVector c12 = broadcast(SPECIES, 1.0 / 479001600), rates = broadcast(SPECIES, rate);
+        double toBase2 = -rate * LOG2_E, rest = Math.fma(-rate, LOG2_E, -toBase2) - rate * LOG2_E_REST;
+        DoubleVector high = broadcast(SPECIES, toBase2),
+                low = broadcast(SPECIES, rest),
+                rounder = broadcast(SPECIES, ROUNDER);
+        DoubleVector one = broadcast(SPECIES, 1.0), most = broadcast(SPECIES, MAX_EXPONENT / rate);
+        DoubleVector slopes = broadcast(SPECIES, slope * rate), offsets = broadcast(SPECIES, offset);
+        DoubleVector c1 = broadcast(SPECIES, 0.6931471805599462), c2 = broadcast(SPECIES, 0.24022650695910097);
+        DoubleVector c3 = broadcast(SPECIES, 0.05550410866465165), c4 = broadcast(SPECIES, 0.009618129107606887);
+        DoubleVector c5 = broadcast(SPECIES, 0.001333355820079878), c6 = broadcast(SPECIES, 1.5403530441738847e-4);
+        DoubleVector c7 = broadcast(SPECIES, 1.5252672922171308e-5), c8 = broadcast(SPECIES, 1.3215442586429446e-6);
+        DoubleVector c9 = broadcast(SPECIES, 1.020590594966105e-7), c10 = broadcast(SPECIES, 7.0725862145606216e-9);
         for (int i = 0; i < length; i += LANES) {
-            DoubleVector r = fromArray(SPECIES, values, i).mul(rates);
-            r = r.blend(most, r.compare(VectorOperators.GT, most));
-            DoubleVector rounded = r.fma(log2e, rounder);
-            DoubleVector n = rounded.sub(rounder);
-            DoubleVector t = n.fma(low, n.fma(high, r.neg()));
-            // Three short chains, since one long one would leave the multipliers waiting.
-            DoubleVector t2 = t.mul(t), t4 = t2.mul(t2);
-            DoubleVector first = c3.fma(t, c2).fma(t2, t.add(one));
-            DoubleVector middle = c7.fma(t, c6).fma(t2, c5.fma(t, c4));
-            DoubleVector last = c12.fma(t, c11).fma(t, c10).fma(t2, c9.fma(t, c8));
-            DoubleVector series = last.fma(t4, middle).fma(t4, first);
+            DoubleVector v = fromArray(SPECIES, values, i);
+            v = v.blend(most, v.compare(VectorOperators.GT, most));
+            DoubleVector rounded = v.fma(high, rounder);
+            DoubleVector f = v.fma(low, v.fma(high, rounder.sub(rounded))), square = f.mul(f);
+            // Two short chains, since one long one would leave the multipliers waiting.
+            DoubleVector even = c10.fma(square, c8)
+                    .fma(square, c6)
+                    .fma(square, c4)
+                    .fma(square, c2)
+                    .fma(square, one);
+            DoubleVector odd =
+                    c9.fma(square, c7).fma(square, c5).fma(square, c3).fma(square, c1);
             DoubleVector power = rounded.reinterpretAsLongs()
                     .lanewise(VectorOperators.LSHL, 52)
                     .reinterpretAsDoubles();
-            series.mul(power).fma(r.fma(slopes, one), offsets).intoArray(values, i);
+            odd.fma(f, even).fma(power.mul(v.fma(slopes, one)), offsets).intoArray(values, i);
         }
     }
 

@@ -22,6 +22,8 @@ public record Model(Layout layout, Predictor predictor, Progress progress) {
 
     private static final class Scratch {
         final Row[] rows = new Row[BATCH];
+        final List<List<String>> unused =
+                Stream.<List<String>>generate(ArrayList::new).limit(BATCH).toList();
         final Matrix forecasts = new Matrix();
         final double[] weights = new double[BATCH], variances = new double[BATCH];
     }
@@ -29,9 +31,9 @@ public record Model(Layout layout, Predictor predictor, Progress progress) {
     /** Throws {@link InvalidInputException} for a row of the wrong width, or one that shares no feature. */
     public Prediction predict(Row row) {
         Scratch scratch = SCRATCH.get();
-        scratch.rows[0] = layout.arrange(row);
+        arrange(row, scratch, 0);
         predictor.forecast(1, scratch.rows, scratch.forecasts, scratch.weights);
-        return prediction(row, scratch, 0, List.of());
+        return prediction(scratch, 0, values(scratch, 0), List.of());
     }
 
     public List<Prediction> predict(List<Row> rows) {
@@ -58,7 +60,7 @@ public record Model(Layout layout, Predictor predictor, Progress progress) {
         for (int start = 0; start < rows.size(); start += BATCH) {
             int count = Math.min(BATCH, rows.size() - start);
             for (int i = 0; i < count; i++) {
-                scratch.rows[i] = arrange(rows, start + i);
+                arrange(rows, start + i, scratch, i);
                 scratch.variances[i] = 1;
             }
             predictor.forecast(count, scratch.rows, scratch.forecasts, scratch.weights);
@@ -66,50 +68,60 @@ public record Model(Layout layout, Predictor predictor, Progress progress) {
                 uncertainty.variances(count, scratch.rows, scratch.variances);
             }
             for (int i = 0; i < count; i++) {
+                double[] values = values(scratch, i);
                 List<Interval> intervals = withIntervals
                         ? readout.intervals(
+                                values,
                                 scratch.forecasts,
                                 i,
                                 scratch.weights[i],
                                 scratch.variances[i] * readout.typicalVariance(),
                                 level)
                         : List.of();
-                predictions.add(prediction(rows.get(start + i), scratch, i, intervals));
+                predictions.add(prediction(scratch, i, values, intervals));
             }
         }
         return predictions;
     }
 
-    private Row arrange(List<Row> rows, int index) {
+    private Row arrange(List<Row> rows, int index, Scratch scratch, int place) {
         try {
-            return layout.arrange(rows.get(index));
+            return arrange(rows.get(index), scratch, place);
         } catch (InvalidInputException refused) {
             throw rows.size() == 1 ? refused : new InvalidInputException("row " + index + ": " + refused.getMessage());
         }
     }
 
-    private Prediction prediction(Row given, Scratch scratch, int index, List<Interval> intervals) {
-        double[] values = predictor
+    private Row arrange(Row row, Scratch scratch, int place) {
+        List<String> unused = scratch.unused.get(place);
+        unused.clear();
+        Row arranged = layout.arrange(row, unused::add);
+        for (int feature = 0; arranged.hasTexts() && feature < arranged.size(); feature++) {
+            if (predictor.encoder().hasStrayText(arranged, feature)) {
+                unused.add(layout.schema().names().get(feature));
+            }
+        }
+        scratch.rows[place] = arranged;
+        return arranged;
+    }
+
+    private double[] values(Scratch scratch, int place) {
+        return predictor
                 .readout()
                 .values(
                         scratch.forecasts,
-                        index,
-                        scratch.weights[index],
+                        place,
+                        scratch.weights[place],
                         layout.classes().size());
-        return new Prediction(values, layout.classes(), intervals, unused(given, scratch.rows[index]));
     }
 
-    private List<String> unused(Row given, Row arranged) {
-        List<String> unused = layout.schema().unknownIn(given);
-        for (int feature = 0; arranged.hasTexts() && feature < arranged.size(); feature++) {
-            if (predictor.encoder().hasStrayText(arranged, feature)) {
-                unused = Stream.concat(
-                                unused.stream(),
-                                Stream.of(layout.schema().names().get(feature)))
-                        .toList();
-            }
-        }
-        return unused;
+    private Prediction prediction(Scratch scratch, int place, double[] values, List<Interval> intervals) {
+        List<String> unused = scratch.unused.get(place);
+        return new Prediction(
+                values,
+                layout.classes(),
+                intervals,
+                unused.isEmpty() ? List.of() : unused.stream().sorted().toList());
     }
 
     /** The {@code top} support points behind one output of a regression, or behind a classifier's chosen class. */
@@ -124,7 +136,8 @@ public record Model(Layout layout, Predictor predictor, Progress progress) {
         Limits.check("rows to compare", rows.size(), Limits.COMPARED_ROWS);
         Recipe recipe = predictor.recipe();
         return Comparison.of(
-                recipe.kernel().withoutBias(), recipe.embed(rows.size(), i -> arrange(rows, i), new Matrix()));
+                recipe.kernel().withoutBias(),
+                recipe.embed(rows.size(), i -> arrange(rows, i, SCRATCH.get(), 0), new Matrix()));
     }
 
     /** Throws {@link InvalidInputException} if this model's learner would refuse the sample. */

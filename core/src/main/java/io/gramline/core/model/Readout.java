@@ -40,10 +40,11 @@ public record Readout(LabelCoding labels, Calibration uncorrected, Calibration c
         return values;
     }
 
-    /** A regression's intervals that hold this share of labels, given the solver's relative variance. */
-    public List<Interval> intervals(Matrix forecasts, int row, double correctionWeight, double variance, double level) {
+    /** A regression's intervals around its values that hold this share of labels, given the solver's relative variance. */
+    public List<Interval> intervals(
+            double[] values, Matrix forecasts, int row, double correctionWeight, double variance, double level) {
         List<ErrorSpread> spreads = calibration(correctionWeight).spreads();
-        double[] values = spreads.isEmpty() ? new double[0] : values(forecasts, row, correctionWeight, 0);
+
         Interval[] intervals = new Interval[spreads.size()];
         for (int output = 0; output < intervals.length; output++) {
             double forecast = forecasts.get(row, output);

@@ -19,19 +19,18 @@ public record Uncertainty(Basis basis, SymmetricMatrix precision, double typical
     private static final double USUAL_TAMING = 3;
 
     private static final ThreadLocal<Matrix[]> SCRATCH =
-            ThreadLocal.withInitial(() -> Stream.generate(Matrix::new).limit(4).toArray(Matrix[]::new));
+            ThreadLocal.withInitial(() -> Stream.generate(Matrix::new).limit(3).toArray(Matrix[]::new));
 
     /** Sets each arranged row's variance, as a multiple of the typical one. */
-    void variances(int count, Row[] rows, double[] out) {
+    public void variances(int count, Row[] rows, double[] out) {
         Matrix[] scratch = SCRATCH.get();
         Recipe recipe = basis.recipe();
         Matrix points = recipe.embed(count, i -> rows[i], scratch[0]);
         Matrix kernelRows = basis.kernelRows(points, scratch[1]);
-        Matrix solved = precision.multiplyRows(kernelRows, scratch[2]);
+        precision.quadraticForms(kernelRows, out);
         for (int i = 0; i < count; i++) {
             double prior = recipe.kernel().ofSquaredNorm(points.dotRow(i, points, i));
-            double unexplained =
-                    prior - kernelRows.dotRow(i, solved, i) * Math.exp(-hiddenSquaredDistance(rows[i], scratch[3]));
+            double unexplained = prior - out[i] * Math.exp(-hiddenSquaredDistance(rows[i], scratch[2]));
             out[i] = (recipe.solver().lambda() + (unexplained > 0 ? unexplained : 0)) / typicalVariance;
         }
     }
@@ -53,13 +52,6 @@ public record Uncertainty(Basis basis, SymmetricMatrix precision, double typical
                     : 0;
         }
         return sum;
-    }
-
-    /** {@code lambda + k(x, x) - k' P k} for a row in the model's feature order. */
-    public double variance(Row row) {
-        double[] relative = new double[1];
-        variances(1, new Row[] {row}, relative);
-        return relative[0] * typicalVariance;
     }
 
     public long heapBytes() {

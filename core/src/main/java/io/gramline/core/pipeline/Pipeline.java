@@ -123,14 +123,15 @@ public final class Pipeline {
         for (int row = 0; row < block.size(); row++) {
             Observation sample = block.sources.get(row);
             double weight = corrector == null ? 0 : work.weights[row], variance = block.variances.get(row, 0);
+            double[] values = seen == 0 ? null : into.values(forecasts, row, weight, seen);
             listener.accept(
                     sample,
-                    seen == 0
+                    values == null
                             ? Prediction.UNKNOWN
                             : new Prediction(
-                                    into.values(forecasts, row, weight, seen),
+                                    values,
                                     labels.classifies() ? classes.subList(0, seen) : List.of(),
-                                    into.intervals(forecasts, row, weight, variance, SCORED_LEVEL),
+                                    into.intervals(values, forecasts, row, weight, variance, SCORED_LEVEL),
                                     List.of()));
             into.uncorrected().observe(block.forecasts, row, variance, seen, labels, sample.label());
             if (corrector != null) {

@@ -184,7 +184,9 @@ class DefinitionTest {
                 .uncertainty()
                 .orElseThrow();
         double[] query = {0.3, -2, 1};
-        assertThat(uncertainty.variance(Row.vector(query)))
+        double[] relative = new double[1];
+        uncertainty.variances(1, new Row[] {Row.vector(query)}, relative);
+        assertThat(relative[0] * uncertainty.typicalVariance())
                 .isCloseTo(LAMBDA + batch(kernel, samples).unexplained(query), within(1e-7));
     }
 

@@ -78,7 +78,7 @@ class RoutinesTest {
 
     @Property(tries = 40, seed = "2")
     void bothTwinsMeasureDistances(
-            @ForAll @IntRange(min = 1, max = 100) int count,
+            @ForAll @IntRange(min = 1, max = 200) int count,
             @ForAll @IntRange(min = 1, max = 20) int width,
             @ForAll long seed) {
         Random random = new Random(seed);
@@ -88,14 +88,14 @@ class RoutinesTest {
             Matrix squared = new Matrix(3, count), manhattan = new Matrix(3, count);
             twin.squaredDistances(rows, new Tiles().set(others), from, width, squared);
             twin.manhattanDistances(rows, new Tiles().set(others), from, width, manhattan);
-            for (int point = 0; point < count; point++) {
-                int j = point;
+            for (int cell = 0; cell < 3 * count; cell++) {
+                int i = cell % 3, j = cell / 3;
                 double[] gaps = IntStream.range(from, width)
-                        .mapToDouble(k -> rows.get(2, k) - others.get(j, k))
+                        .mapToDouble(k -> rows.get(i, k) - others.get(j, k))
                         .toArray();
-                assertThat(squared.get(2, j))
+                assertThat(squared.get(i, j))
                         .isCloseTo(Arrays.stream(gaps).map(gap -> gap * gap).sum(), within(1e-12));
-                assertThat(manhattan.get(2, j))
+                assertThat(manhattan.get(i, j))
                         .isCloseTo(Arrays.stream(gaps).map(Math::abs).sum(), within(1e-12));
             }
         }
@@ -136,6 +136,13 @@ class RoutinesTest {
         }
     }
 
+    @Test
+    void tanhHoldsForAnySize() {
+        double[] inputs = {-1e300, -400, -50, -3, -1e-9, 0, 0.3, 20, 400, 1e300};
+        assertThat(Matrix.of(inputs).tanh().row(0))
+                .containsExactly(Arrays.stream(inputs).map(Math::tanh).toArray(), within(1e-15));
+    }
+
     @Property(tries = 30, seed = "4")
     void aSymmetricMatrixActsAsItsFullForm(@ForAll @IntRange(min = 1, max = 100) int size, @ForAll long seed) {
         Random random = new Random(seed);
@@ -149,6 +156,15 @@ class RoutinesTest {
         assertClose(symmetric.toFull(new Matrix()), full);
         Matrix rows = random(1 + random.nextInt(4), size, random);
         assertClose(symmetric.multiplyRows(rows, new Matrix()), CommonOps_DDRM.mult(ejml(rows), full, null));
+        double[] forms = new double[rows.rows()];
+        symmetric.quadraticForms(rows, forms);
+        DMatrixRMaj products = CommonOps_DDRM.multTransB(CommonOps_DDRM.mult(ejml(rows), full, null), ejml(rows), null);
+        assertThat(forms)
+                .containsExactly(
+                        IntStream.range(0, forms.length)
+                                .mapToDouble(i -> products.get(i, i))
+                                .toArray(),
+                        within(1e-9));
         assertClose(symmetric.multiply(b, new Matrix()), CommonOps_DDRM.mult(full, ejml(b), null));
     }
 }
