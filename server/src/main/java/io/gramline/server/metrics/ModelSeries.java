@@ -43,6 +43,7 @@ final class ModelSeries implements MultiCollector {
                     "samples_repeated",
                     "Samples skipped because their id had been seen.",
                     model -> model.count(SampleCounts::getRepeats)),
+            new Count("rows_predicted", "Rows that calls to this process have answered.", ModelHealth::predictedRows),
             new Count(
                     "rows_scored",
                     "Rows scored from Kafka, or remembered by Predict.",
@@ -72,7 +73,7 @@ final class ModelSeries implements MultiCollector {
             Level.whole("model_support_points", "Support points over all keys.", ModelHealth::supportPoints),
             new Level(
                     "model_snapshot_age_seconds",
-                    "Time since any key had a new version.",
+                    "Age of the newest version that any key serves.",
                     ModelHealth::snapshotAgeSeconds),
             new Level(
                     "model_error",

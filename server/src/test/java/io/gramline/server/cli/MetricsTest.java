@@ -9,6 +9,7 @@ import io.gramline.server.Samples;
 import io.gramline.server.TestClient;
 import io.gramline.server.access.Access;
 import io.gramline.server.access.Tokens;
+import io.gramline.server.api.Caller;
 import io.gramline.server.limits.CallLimits;
 import io.gramline.server.metrics.Metrics;
 import io.gramline.streams.topic.KafkaClients;
@@ -171,7 +172,14 @@ class MetricsTest {
                         "gramline_model_coverage_ratio{model=\"earlier\"}",
                         info.getRecent().getModel().getCoverage())
                 .doesNotContainKey("gramline_learner_running");
-        assertThat(scrape(LiveServer.httpUrl())).containsEntry("gramline_learner_running", 1.0);
+
+        var request = PredictRequest.newBuilder().setModel("earlier");
+        request.addRowsBuilder().addVector(0).addVector(1);
+        LiveServer.RUNNING.server().predictions().predict(request.build(), Caller.trusted());
+        assertThat(scrape()).containsEntry("gramline_rows_predicted_total{model=\"earlier\"}", 0.0);
+        assertThat(scrape(LiveServer.httpUrl()))
+                .containsEntry("gramline_rows_predicted_total{model=\"earlier\"}", 1.0)
+                .containsEntry("gramline_learner_running", 1.0);
     }
 
     @Test

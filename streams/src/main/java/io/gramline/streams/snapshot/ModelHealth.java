@@ -1,6 +1,5 @@
 package io.gramline.streams.snapshot;
 
-import com.google.protobuf.util.Timestamps;
 import io.gramline.core.model.Progress;
 import io.gramline.core.model.Scoreboard;
 import io.gramline.v1.SampleCounts;
@@ -14,6 +13,7 @@ import java.util.stream.Stream;
 /** One model's figures over all its keys, at one moment. Unlike a description, it computes nothing from support points. */
 public final class ModelHealth {
     private final String name;
+    private final long predictedRows;
     private final List<ServedKey> keys;
     /** Without a fallback, which learns the other keys' samples a second time. */
     private final List<ServedKey> learners;
@@ -22,10 +22,10 @@ public final class ModelHealth {
 
     public ModelHealth(ServedModel model) {
         name = model.name();
-        keys = List.copyOf(model.allKeys());
-        ServedKey fallback = model.key("");
-        List<ServedKey> own = keys.stream().filter(key -> !key.equals(fallback)).toList();
-        learners = model.settings().getFallback() && !own.isEmpty() ? own : keys;
+        predictedRows = model.predictedRows();
+        List<ServedKey> named = List.copyOf(model.namedKeys());
+        keys = Stream.concat(Stream.of(model.key("")), named.stream()).toList();
+        learners = model.settings().getFallback() && !named.isEmpty() ? named : keys;
         recent = Scoreboard.recent(progress(learners).map(Progress::scoreboard).toList());
     }
 
@@ -53,6 +53,11 @@ public final class ModelHealth {
         return newest(learners).mapToLong(VersionInfo::getSamplesLearned).sum();
     }
 
+    /** By this process. */
+    public long predictedRows() {
+        return predictedRows;
+    }
+
     public long count(ToLongFunction<SampleCounts> count) {
         return keys.stream()
                 .map(key -> key.status().getTally().getCounts())
@@ -70,10 +75,7 @@ public final class ModelHealth {
     }
 
     public long failedKeys() {
-        return keys.stream()
-                .filter(key ->
-                        key.unreadable() != null || !key.status().getFailure().isEmpty())
-                .count();
+        return keys.stream().filter(key -> !key.failure().isEmpty()).count();
     }
 
     public long pinnedKeys() {
@@ -86,12 +88,9 @@ public final class ModelHealth {
                 .sum();
     }
 
-    /** Since any key last had a new version. Empty before the first. */
+    /** Of the newest version that any key serves. Empty before the first. */
     public OptionalDouble snapshotAgeSeconds() {
-        long now = System.currentTimeMillis();
-        return newest(keys)
-                .mapToDouble(version -> Math.max(0, now - Timestamps.toMillis(version.getTime())) / 1e3)
-                .min();
+        return keys.stream().flatMapToDouble(key -> key.ageSeconds().stream()).min();
     }
 
     public Scoreboard.Accuracy recent() {

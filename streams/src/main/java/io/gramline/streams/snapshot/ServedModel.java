@@ -68,8 +68,13 @@ public final class ServedModel {
         return definition == null && keys.isEmpty();
     }
 
-    Collection<ServedKey> allKeys() {
-        return keys.values();
+    /** All but the empty key. */
+    Collection<ServedKey> namedKeys() {
+        return keys.tailMap("", false).values();
+    }
+
+    long predictedRows() {
+        return predictedRows.sum();
     }
 
     ServedKey key(String key) {
@@ -224,7 +229,7 @@ public final class ServedModel {
     }
 
     private void addTotals(ModelInfo.Builder info, boolean sumSamples) {
-        Collection<ServedKey> named = keys.tailMap("", false).values();
+        Collection<ServedKey> named = namedKeys();
         List<Report> reports = named.stream()
                 .map(ServedKey::served)
                 .filter(Objects::nonNull)
