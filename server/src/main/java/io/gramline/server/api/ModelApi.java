@@ -61,11 +61,12 @@ public final class ModelApi {
             List<ServedModel> models = backend.catalog().list(Paging.name(request.getPageToken()), size + 1);
             ListModelsResponse.Builder response = ListModelsResponse.newBuilder();
             backend.lag().ifPresent(response::setLagSamples);
-            return response.addAllModels(models.stream()
-                            .limit(size)
-                            .map(model -> model.describe(""))
-                            .toList())
-                    .setNextPageToken(Paging.next(models, size, ServedModel::name))
+            long bytes = 0;
+            for (int i = 0; i < Math.min(size, models.size()) && bytes < Paging.BYTES; i++) {
+                response.addModels(models.get(i).describe(""));
+                bytes += response.getModels(i).getSerializedSize();
+            }
+            return response.setNextPageToken(Paging.next(models, response.getModelsCount(), ServedModel::name))
                     .build();
         });
     }

@@ -9,6 +9,9 @@ import java.util.function.Function;
 
 /** Page sizes and tokens. A token holds the name that its page starts from. */
 final class Paging {
+    /** A page ends once it is this large, which keeps it under the 4 MiB that gRPC clients take by default. */
+    static final int BYTES = 1 << 20;
+
     private static final int DEFAULT_SIZE = 100;
     private static final int MAX_SIZE = 1000;
 

@@ -144,6 +144,10 @@ public final class CallMeter extends ServerStreamTracer {
         arrivingSince = NEVER;
     }
 
+    synchronized void replying(long bytes) {
+        newest().lease().take(bytes);
+    }
+
     synchronized void answered() {
         lastMessage = System.nanoTime();
         repliesWaiting++;

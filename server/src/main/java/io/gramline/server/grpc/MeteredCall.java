@@ -1,5 +1,6 @@
 package io.gramline.server.grpc;
 
+import com.google.protobuf.MessageLite;
 import io.gramline.server.api.Statuses;
 import io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
 import io.grpc.Metadata;
@@ -7,12 +8,17 @@ import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;
 import io.grpc.Status;
 import java.io.InputStream;
+import java.util.Objects;
 
 /** A call as its service sees it. It can be refused at any time, from any thread; the service then sees it cancelled. */
 final class MeteredCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
     private final MethodDescriptor<Q, R> method;
     private final RequestReader<Q> reader;
     private final CallMeter meter;
+
+    /** A call that changes anything is never refused for its reply, since callers repeat what was refused. */
+    private final boolean onlyReads;
+
     private volatile boolean closed;
     private volatile boolean refused;
 
@@ -24,6 +30,8 @@ final class MeteredCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
         this.method = method;
         this.reader = reader;
         this.meter = meter;
+        String name = Objects.requireNonNullElse(method.getBareMethodName(), "");
+        onlyReads = name.startsWith("Get") || name.startsWith("List");
     }
 
     ServerCall.Listener<InputStream> listener(ServerCall.Listener<Q> service) {
@@ -93,6 +101,10 @@ final class MeteredCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
 
     @Override
     public synchronized void sendMessage(R response) {
+        if (onlyReads) {
+            // The objects are made by now, but their bytes wait here for as long as the caller takes to read them.
+            unlessClosed(() -> meter.replying(2L * ((MessageLite) response).getSerializedSize()));
+        }
         if (!closed) {
             super.sendMessage(response);
             if (!method.getType().serverSendsOneMessage()) {

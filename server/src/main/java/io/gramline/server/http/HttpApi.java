@@ -73,6 +73,7 @@ public final class HttpApi implements AutoCloseable {
                         return http.listener
                                 .connectionHandler(connections::connected)
                                 .exceptionHandler(handshakeFailed -> {})
+                                .invalidRequestHandler(Replies::failToRead)
                                 .requestHandler(http.router)
                                 .listen(SocketAddress.inetSocketAddress(new InetSocketAddress(address, port)));
                     })

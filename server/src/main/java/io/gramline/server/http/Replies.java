@@ -2,8 +2,11 @@ package io.gramline.server.http;
 
 import io.gramline.server.api.Statuses;
 import io.grpc.Status;
+import io.netty.handler.codec.http.TooLongHttpHeaderException;
+import io.netty.handler.codec.http.TooLongHttpLineException;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.json.JsonObject;
 import java.util.Objects;
@@ -67,6 +70,21 @@ final class Replies {
             default ->
                 status < 400 ? Status.Code.OK : status < 500 ? Status.Code.INVALID_ARGUMENT : Status.Code.INTERNAL;
         };
+    }
+
+    /** For a request that is not HTTP, or too long to be read. Nothing after it on its connection can be trusted. */
+    static void failToRead(HttpServerRequest request) {
+        Throwable cause = request.decoderResult().cause();
+        HttpServerResponse response = request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
+        Future<Void> sent;
+        if (cause instanceof TooLongHttpLineException) {
+            sent = fail(response, 414, Status.Code.INVALID_ARGUMENT, "the request line is over 4 KiB");
+        } else if (cause instanceof TooLongHttpHeaderException) {
+            sent = fail(response, 431, Status.Code.INVALID_ARGUMENT, "the headers are over 8 KiB");
+        } else {
+            sent = fail(response, 400, Status.Code.INVALID_ARGUMENT, "the request is not HTTP/1.1");
+        }
+        sent.onComplete(done -> request.connection().close());
     }
 
     private static int httpStatus(Status.Code code) {

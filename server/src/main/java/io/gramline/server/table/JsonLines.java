@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,8 +29,8 @@ final class JsonLines implements LineSource {
     private int lastWritten;
     private int lastColumn = -1;
 
-    JsonLines(BufferedReader text) {
-        this.text = text;
+    JsonLines(Reader text) {
+        this.text = new BufferedReader(new ShortLines(text));
     }
 
     /** Whether a line is blank, a comment or a code fence. */
@@ -63,6 +64,9 @@ final class JsonLines implements LineSource {
                 }
             }
             return null;
+        } catch (ShortLines.TooLongException e) {
+            throw new TableException("line " + (number + 1) + " has more than " + ShortLines.MOST_CHARS
+                    + " characters; write one object a line");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -94,7 +94,7 @@ public final class Table {
             throw new TableException("the file is one JSON array; write one object a line, as jq -c '.[]' does");
         }
         if (first.stripLeading().startsWith("{")) {
-            return new Table(new JsonLines(new BufferedReader(joined(start, text))), options, pipe, paused);
+            return new Table(new JsonLines(joined(start, text)), options, pipe, paused);
         }
         char separator = options.separator() == null ? Separator.find(start) : options.separator();
         // A hint's line end stays, so that lines keep their numbers.

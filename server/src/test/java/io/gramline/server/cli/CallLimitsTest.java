@@ -2,6 +2,7 @@ package io.gramline.server.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.gramline.server.access.Access;
@@ -10,7 +11,12 @@ import io.gramline.server.limits.CallLimits;
 import io.gramline.server.limits.CallMemory;
 import io.gramline.server.limits.Lease;
 import io.gramline.server.limits.Weights;
+import io.gramline.v1.CreateModelRequest;
 import io.gramline.v1.ExplainRequest;
+import io.gramline.v1.GetModelRequest;
+import io.gramline.v1.ListModelsRequest;
+import io.gramline.v1.ModelServiceGrpc;
+import io.gramline.v1.ModelSettings;
 import io.gramline.v1.PredictRequest;
 import io.gramline.v1.PredictionServiceGrpc;
 import io.gramline.v1.Row;
@@ -31,6 +37,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -147,6 +154,76 @@ class CallLimitsTest {
             others.release();
         }
         assertThat(post(10_000).statusCode()).isEqualTo(200);
+    }
+
+    @Test
+    void whatCannotBeReadAsHttpIsAnsweredInJson() throws Exception {
+        String padding = "x".repeat(9000);
+        assertThat(readToEnd(connect(server.httpUrl(), "GET /" + padding + " HTTP/1.1\r\n\r\n")))
+                .contains(" 414 ", "application/json", "{\"error\":\"the request line is over 4 KiB\"");
+        assertThat(readToEnd(connect(server.httpUrl(), "GET / HTTP/1.1\r\nA: " + padding + "\r\n\r\n")))
+                .contains(" 431 ", "{\"error\":\"the headers are over 8 KiB\"");
+        assertThat(readToEnd(connect(server.httpUrl(), "hello\r\n\r\n"))).contains(" 400 ", "{\"error\":");
+    }
+
+    /** Leaves no room for any call that holds more than 128 KiB. */
+    private static Lease crowd() {
+        Lease others = LIMITS.memory().lease();
+        others.take(others.capacity() / 8 * 7);
+        return others;
+    }
+
+    @Test
+    void aLongDescriptionOfAModelNeedsMemory() {
+        ModelServiceGrpc.ModelServiceBlockingStub models = ModelServiceGrpc.newBlockingStub(channel);
+        ModelSettings.Builder wordy = ModelSettings.newBuilder();
+        IntStream.range(0, 600).forEach(i -> wordy.addFeatures("f".repeat(200) + i));
+        var unused = models.createModel(CreateModelRequest.newBuilder()
+                .setModel("wordy")
+                .setSettings(wordy)
+                .build());
+        awaitUsed(used -> used == 0);
+        GetModelRequest get = GetModelRequest.newBuilder().setModel("wordy").build();
+
+        Lease others = crowd();
+        try {
+            assertThatThrownBy(() -> models.getModel(get)).hasMessageContainingAll("RESOURCE_EXHAUSTED", "overloaded");
+            assertThatThrownBy(() -> models.listModels(
+                            ListModelsRequest.newBuilder().setPageSize(1000).build()))
+                    .hasMessageContaining("overloaded");
+        } finally {
+            others.release();
+        }
+        assertThat(models.getModel(get).getSettings()).isEqualTo(wordy.build());
+        LiveServer.call("models delete wordy").succeeds();
+    }
+
+    @Test
+    void feedLearnsNoRowTwiceWhenItsCallsAreRefusedAndRetried(@TempDir Path folder) throws Exception {
+        Path file = Call.file(folder, "a,b,y", 6000, i -> i % 7 + "," + i % 11 + "," + i % 5);
+        Lease others = crowd();
+        CompletableFuture<Call> fed = CompletableFuture.supplyAsync(
+                () -> Call.of("feed --model retried " + LiveServer.LINEAR, file, "--server", server.grpcAddress()));
+        try {
+            // The model is created by a small call, and its samples are then refused.
+            await().atMost(Duration.ofSeconds(60))
+                    .until(() -> LiveServer.call("models show retried").status() == 0);
+            Thread.sleep(1000);
+            assertThat(LiveServer.call("models show retried --json")
+                            .json()
+                            .get("samplesLearned")
+                            .asLong())
+                    .isZero();
+        } finally {
+            others.release();
+        }
+
+        fed.join().succeeds();
+        assertThat(LiveServer.call("models show retried --json")
+                        .json()
+                        .get("samplesLearned")
+                        .asLong())
+                .isEqualTo(6000);
     }
 
     @Test

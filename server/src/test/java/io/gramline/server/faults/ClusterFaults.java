@@ -90,7 +90,7 @@ class ClusterFaults {
                 await().atMost(Node.PATIENCE)
                         .untilAsserted(() -> assertThat(predictors.get(1).predict("absorb", "k0", 1, 1))
                                 .isEqualTo(predictors.get(0).predict("absorb", "k0", 1, 1)));
-                assertThat(second.log()).doesNotContain(SecureBroker.PASSWORD, "LOST");
+                assertThat(second.log()).doesNotContain(SecureBroker.PASSWORD, "LOST", "missed records");
             }
         }
     }

@@ -50,6 +50,8 @@ class KillFaults {
                         kill + 1, where, answered, (System.nanoTime() - start) / 1e9);
             }
             System.out.println(load.audit());
+            assertThat(server.log()).doesNotContain("TaskCorrupted", "LOST", "missed records");
+            assertThat(directory).isDirectoryNotContaining("glob:**librocksdb*");
         }
     }
 

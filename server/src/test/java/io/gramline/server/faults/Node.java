@@ -3,11 +3,14 @@ package io.gramline.server.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.protobuf.ByteString;
 import io.gramline.server.broker.EmbeddedBroker;
 import io.gramline.server.cli.Gramline;
 import io.gramline.v1.AwaitLearnedRequest;
 import io.gramline.v1.CreateModelRequest;
+import io.gramline.v1.ExportModelRequest;
 import io.gramline.v1.GetModelRequest;
+import io.gramline.v1.ImportModelRequest;
 import io.gramline.v1.LearnRequest;
 import io.gramline.v1.LearningServiceGrpc;
 import io.gramline.v1.ListModelsRequest;
@@ -23,6 +26,7 @@ import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.StatusRuntimeException;
+import io.grpc.stub.StreamObserver;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -32,6 +36,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
@@ -57,8 +62,12 @@ final class Node implements AutoCloseable {
         Node node = new Node(directory);
         node.command.addAll(List.of(
                 BrokerProcess.class.getName(), directory.resolve("topics").toString(), "" + node.kafkaPort));
-        node.command.addAll(settings);
-        return node;
+        return node.with(settings);
+    }
+
+    Node with(List<String> arguments) {
+        command.addAll(arguments);
+        return this;
     }
 
     static Node server(Path directory, String... options) throws IOException {
@@ -152,6 +161,36 @@ final class Node implements AutoCloseable {
 
     ModelServiceGrpc.ModelServiceBlockingStub models() {
         return ModelServiceGrpc.newBlockingStub(channel).withDeadlineAfter(PATIENCE);
+    }
+
+    List<ByteString> export(String model) {
+        List<ByteString> pieces = new ArrayList<>();
+        models().exportModel(ExportModelRequest.newBuilder().setModel(model).build())
+                .forEachRemaining(piece -> pieces.add(piece.getData()));
+        return pieces;
+    }
+
+    CompletableFuture<ModelInfo> importAs(String model, List<ByteString> pieces) {
+        CompletableFuture<ModelInfo> imported = new CompletableFuture<>();
+        StreamObserver<ImportModelRequest> upload = ModelServiceGrpc.newStub(channel)
+                .importModel(new StreamObserver<>() {
+                    @Override
+                    public void onNext(ModelInfo info) {
+                        imported.complete(info);
+                    }
+
+                    @Override
+                    public void onError(Throwable failure) {
+                        imported.completeExceptionally(failure);
+                    }
+
+                    @Override
+                    public void onCompleted() {}
+                });
+        pieces.forEach(piece -> upload.onNext(
+                ImportModelRequest.newBuilder().setModel(model).setData(piece).build()));
+        upload.onCompleted();
+        return imported;
     }
 
     void create(String model, ModelSettings settings) {

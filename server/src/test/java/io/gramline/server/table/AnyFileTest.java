@@ -1,12 +1,19 @@
 package io.gramline.server.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.gramline.server.Mutations;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.util.Arrays;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
 
 class AnyFileTest {
     @Provide
@@ -30,5 +37,26 @@ class AnyFileTest {
         } catch (TableException refusal) {
             assertThat(refusal.getMessage()).isNotBlank();
         }
+    }
+
+    @Test
+    void aLineOfJsonThatNeverEndsIsRefusedByItsNumber() {
+        InputStream endless = new InputStream() {
+            @Override
+            public int read() {
+                return 'x';
+            }
+
+            @Override
+            public int read(byte[] buffer, int from, int count) {
+                Arrays.fill(buffer, from, from + count, (byte) 'x');
+                return count;
+            }
+        };
+        InputStream start = new ByteArrayInputStream("{\"a\": 1, \"y\": 2}\n{\"a\": \"".getBytes(UTF_8));
+
+        assertThatThrownBy(() -> Table.open(new SequenceInputStream(start, endless), ReadOptions.DEFAULTS))
+                .isInstanceOf(TableException.class)
+                .hasMessageContaining("line 2 has more than 16777216 characters");
     }
 }

@@ -44,6 +44,7 @@ public final class Imports {
     /** What brokers allow by default. */
     private static final Duration MOST_TIME = Duration.ofMinutes(15);
 
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(5);
     private static final long BYTES_PER_SECOND = 2 << 20;
 
     private final KafkaClients clients;
@@ -118,24 +119,31 @@ public final class Imports {
         long seconds = Math.min(MOST_TIME.toSeconds(), LEAST_TIME.toSeconds() + Files.size(file) / BYTES_PER_SECOND);
         String id = layout.topics().control() + "-" + create.getRequest();
         Receipt receipt = new Receipt();
-        try (Producer<byte[], byte[]> producer = clients.transactionalProducer(id, Duration.ofSeconds(seconds));
-                InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
+        Producer<byte[], byte[]> producer = clients.transactionalProducer(id, Duration.ofSeconds(seconds));
+        try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
             producer.initTransactions();
-            // Closing the producer aborts a transaction that is still open.
             producer.beginTransaction();
-            var unused = commands.send(producer, create, receipt);
-            ExportReader reader = new ExportReader(in);
-            for (KeySize size : sizes) {
-                ExportedKey key = Objects.requireNonNull(reader.next());
-                for (LearnerPiece piece : Format.pieces(key.getKey(), key.getVersion(), key.getLearner())) {
-                    Command adopt = create.toBuilder()
-                            .setKey(key.getKey())
-                            .setAdopt(piece.toBuilder().setSize(size))
-                            .build();
-                    unused = commands.send(producer, adopt, receipt);
+            try {
+                var unused = commands.send(producer, create, receipt);
+                ExportReader reader = new ExportReader(in);
+                for (KeySize size : sizes) {
+                    ExportedKey key = Objects.requireNonNull(reader.next());
+                    for (LearnerPiece piece : Format.pieces(key.getKey(), key.getVersion(), key.getLearner())) {
+                        Command adopt = create.toBuilder()
+                                .setKey(key.getKey())
+                                .setAdopt(piece.toBuilder().setSize(size))
+                                .build();
+                        unused = commands.send(producer, adopt, receipt);
+                    }
                 }
+            } catch (IOException | RuntimeException e) {
+                producer.abortTransaction();
+                throw e;
             }
             producer.commitTransaction();
+        } finally {
+            // This also aborts after a commit that failed. If Kafka is away, the transaction times out.
+            producer.close(CLOSE_TIMEOUT);
         }
         return receipt;
     }
