@@ -14,6 +14,8 @@ public final class Matrix {
 
     double[] data = {};
     int stride;
+    /** The direction in which distances were last written here; it has no effect on them. */
+    boolean filledBackwards;
 
     private int rows;
     private int columns;

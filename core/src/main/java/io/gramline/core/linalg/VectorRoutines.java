@@ -317,9 +317,12 @@ final class VectorRoutines implements Routines {
                 squared2x4(a, i * rows.stride + from, rows.stride, b, q, c, i * out.stride + j, out.stride, depth);
             }
         }
-        for (int j = 0; paired < out.rows() && j < wide; j += 2 * GROUP) {
-            // A last group that has no partner is done twice.
-            int next = Math.min(j + GROUP, wide - GROUP), at = paired * out.stride;
+        // Starting where the last call ended finds those tiles still in the L1 cache, which all of them would overflow.
+out.filledBackwards = !out.filledBackwards;
+for (int done = 0; paired < out.rows() && done < wide; done += 2 * GROUP) {
+// A group that has no partner is done twice.
+int j = out.filledBackwards ? Math.max(0, wide - 2 * GROUP - done) : done;
+int next = Math.min(j + GROUP, wide - GROUP), at = paired * out.stride;
             squared1x8(
                     a,
                     paired * rows.stride + from,
