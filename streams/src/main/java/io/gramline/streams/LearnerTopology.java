@@ -39,6 +39,7 @@ public final class LearnerTopology {
         StreamsBuilder builder = new StreamsBuilder();
         builder.addStateStore(Stores.keyValueStoreBuilder(
                         Stores.persistentKeyValueStore(LearnerProcessor.STORE), Serdes.Bytes(), bytes)
+                .withCachingEnabled()
                 .withLoggingEnabled(changelog));
         builder.stream(
                         topics.sources(),

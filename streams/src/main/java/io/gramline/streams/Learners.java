@@ -101,6 +101,8 @@ public final class Learners implements AutoCloseable {
         defaults.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 2000);
         // Ticks happen only between polls.
         defaults.put(StreamsConfig.POLL_MS_CONFIG, 10);
+        // No order holds between source topics, and checking whether to wait for one costs a third of the thread.
+        defaults.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
         // A task that waits for one of its partitions would buffer 1,000 records of each other one, whatever their
         // size.
         defaults.put("buffered.records.per.partition", 0);

@@ -175,7 +175,7 @@ final class Admissions {
 
     /** The log's first entry is the key's settings. */
     private static long samples(KeyState key, KeyHeadOrBuilder head) {
-        return Math.max(0, key.next() - 1) + head.getImportedSamples();
+        return Math.max(0, key.log().next() - 1) + head.getImportedSamples();
     }
 
     private int budget(KeyHeadOrBuilder head) {

@@ -102,6 +102,7 @@ final class LearnerPartition {
             return;
         }
         lastTickMs = now;
+        store.closePages();
         sinceExpiry += sinceTick;
         if (now >= lastExpiryMs + EXPIRY_PAUSE_MS) {
             // While behind, time is that of the input: a label that Kafka got in time is never too late.

@@ -56,7 +56,7 @@ final class LiveKey {
     }
 
     boolean isCaughtUp() {
-        return replay.cursor() == state.next();
+        return replay.cursor() == state.log().next();
     }
 
     /** Whether the learner is young and has more to learn, so that whatever it published would be out of date at once. */

@@ -39,7 +39,7 @@ final class ProgressReport {
                     .addAllPositions(store.positions())
                     .addAllPooled(outbox.pooled())
                     .build();
-            behind.forEach(key -> awaited.put(key, key.next()));
+            behind.forEach(key -> awaited.put(key, key.log().next()));
         }
     }
 

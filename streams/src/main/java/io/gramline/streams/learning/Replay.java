@@ -10,7 +10,7 @@ import io.gramline.core.sample.Observation;
 import io.gramline.core.settings.Settings;
 import io.gramline.streams.routing.SampleRecords;
 import io.gramline.streams.state.KeyState;
-import io.gramline.streams.topic.Format;
+import io.gramline.streams.state.SampleLog;
 import io.gramline.streams.v1.Routed;
 import io.gramline.streams.v1.Segment;
 import io.gramline.v1.ModelSettings;
@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A learner at some place in its key's log. Restoring, catching up and revisiting a version all move one along. */
 final class Replay {
-    private final KeyState key;
+    private final SampleLog.Reader log;
     private Learner learner;
     private long cursor;
     private boolean rebuilding;
 
     Replay(KeyState key, Segment from, Executor tuning) {
-        this.key = key;
+        log = key.log().reader();
         learner = from.getCheckpointChunks() == 0
                 ? new Learner(Settings.DEFAULTS, tuning)
                 : LearnerCodec.read(key.readCheckpoint(from), tuning);
@@ -45,8 +45,7 @@ final class Replay {
 
     @Nullable
     Routed peek() {
-        byte[] entry = key.entry(cursor);
-        return entry == null ? null : Format.ROUTED.read(entry);
+        return log.entry(cursor);
     }
 
     void step() {

@@ -27,7 +27,7 @@ final class StatusReport {
         dueMs = nowMs + PAUSE_MS;
         PartitionStatus status = PartitionStatus.newBuilder()
                 .setWaiting(store.keys().stream()
-                        .mapToLong(key -> key.next() - key.head().getSettled())
+                        .mapToLong(key -> key.log().next() - key.head().getSettled())
                         .sum())
                 .setDeadLetters(outbox.deadLetters())
                 .build();

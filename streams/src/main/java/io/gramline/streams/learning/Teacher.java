@@ -64,7 +64,7 @@ final class Teacher {
             } else if (!entry.hasCommand()) {
                 Result result = teach(key, entry, SampleRecords.parse(entry.getSample()));
                 if (result != Result.LEARNT) {
-                    key.state.remove(replay.cursor());
+                    key.state.log().remove(replay.cursor());
                 }
                 if (result == Result.BROKEN) {
                     return false;
@@ -92,7 +92,7 @@ final class Teacher {
             key.changed |= key.replay.configure(settings);
         } catch (InvalidInputException | RefusedException e) {
             problem = SampleRecords.reason(e);
-            state.remove(key.replay.cursor());
+            state.log().remove(key.replay.cursor());
             admissions.setBudget(state, key.learner().settings().budget());
         }
         if (!problem.equals(state.head().getSettingsProblem())) {

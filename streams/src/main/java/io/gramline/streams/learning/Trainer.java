@@ -69,7 +69,7 @@ final class Trainer {
                 stop(key, damage);
                 continue;
             }
-            if (key.next() > key.head().getSettled() || Publisher.hasStaleUncertainty(key)) {
+            if (key.log().next() > key.head().getSettled() || Publisher.hasStaleUncertainty(key)) {
                 toLearn.add(key);
             }
             // The tally may have changed since it was last published.
@@ -96,13 +96,13 @@ final class Trainer {
             return false;
         }
         ready.spentLearning(System.nanoTime() - start);
-        key.append(entry);
+        key.log().append(entry);
         ready.replay.step();
         return true;
     }
 
     void enqueue(KeyState key, byte[] entry) {
-        key.append(entry);
+        key.log().append(entry);
         if (!failures.containsKey(key)) {
             toLearn.add(key);
         }
@@ -129,7 +129,7 @@ final class Trainer {
     @Nullable
     Served served(KeyState key) {
         if (key.head().getVersionsCount() == 0
-                && key.next() > Math.max(1, key.head().getSettled())
+                && key.log().next() > Math.max(1, key.head().getSettled())
                 && !failures.containsKey(key)) {
             store.savePositions();
             guard(key, () -> {

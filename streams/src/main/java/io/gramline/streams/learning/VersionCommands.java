@@ -93,7 +93,7 @@ final class VersionCommands {
     }
 
     private static void consume(LiveKey key) {
-        key.state.remove(key.replay.cursor());
+        key.state.log().remove(key.replay.cursor());
         key.replay.step();
         key.state.save(key.state.head().toBuilder().setSettled(key.replay.cursor()));
     }

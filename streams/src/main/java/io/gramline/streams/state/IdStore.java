@@ -6,7 +6,6 @@ import io.gramline.streams.v1.IdState;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -56,23 +55,21 @@ public final class IdStore {
         if (beforeMs <= scanFromMs) {
             return expired;
         }
-        try (KeyValueIterator<Bytes, byte[]> due =
-                store.range(StoreKeys.expiry(scanFromMs, 0, ""), StoreKeys.expiry(beforeMs, 0, ""))) {
-            for (int seen = 0; seen < most && due.hasNext(); seen++) {
-                Bytes index = due.next().key;
-                store.put(index, null);
-                Expiry expiry = StoreKeys.expiry(index);
-                scanFromMs = expiry.timeMs();
-                Bytes id = StoreKeys.id(expiry.keyId(), expiry.id());
-                IdState state = readIfReadable(id);
-                if (state != null && state.getExpiresMs() == expiry.timeMs()) {
-                    store.put(id, null);
-                    expired.add(new Expired(expiry.keyId(), state));
-                }
+        List<Bytes> due = PartitionStore.keys(
+                store, StoreKeys.expiry(scanFromMs, 0, ""), StoreKeys.expiry(beforeMs, 0, ""), most);
+        for (Bytes index : due) {
+            store.put(index, null);
+            Expiry expiry = StoreKeys.expiry(index);
+            scanFromMs = expiry.timeMs();
+            Bytes id = StoreKeys.id(expiry.keyId(), expiry.id());
+            IdState state = readIfReadable(id);
+            if (state != null && state.getExpiresMs() == expiry.timeMs()) {
+                store.put(id, null);
+                expired.add(new Expired(expiry.keyId(), state));
             }
-            if (!due.hasNext()) {
-                scanFromMs = beforeMs;
-            }
+        }
+        if (due.size() < most) {
+            scanFromMs = beforeMs;
         }
         return expired;
     }

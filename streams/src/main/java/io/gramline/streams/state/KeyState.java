@@ -1,5 +1,8 @@
 package io.gramline.streams.state;
 
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import io.gramline.core.codec.StoredFormatException;
@@ -9,10 +12,10 @@ import io.gramline.streams.topic.Positions;
 import io.gramline.streams.v1.CheckpointChunk;
 import io.gramline.streams.v1.KeptVersion;
 import io.gramline.streams.v1.KeyHead;
+import io.gramline.streams.v1.KeyHeadOrBuilder;
 import io.gramline.streams.v1.KeyTally;
 import io.gramline.streams.v1.LearnerPiece;
 import io.gramline.streams.v1.Position;
-import io.gramline.streams.v1.Routed;
 import io.gramline.streams.v1.Segment;
 import io.gramline.v1.VersionInfo;
 import java.util.ArrayList;
@@ -20,8 +23,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.streams.KeyValue;
-import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
@@ -34,12 +35,14 @@ public final class KeyState {
     private final KeyValueStore<Bytes, byte[]> store;
     private final Trash trash;
     private final long id;
+    private final SampleLog log;
     private KeyHead head;
     private KeyTally tally = KeyTally.getDefaultInstance();
-    private long next;
+
     private @Nullable String damage;
 
-    KeyState(KeyValueStore<Bytes, byte[]> store, Trash trash, long id, KeyHead head) {
+    KeyState(KeyValueStore<Bytes, byte[]> store, Trash trash, List<SampleLog> openLogs, long id, KeyHead head) {
+        log = new SampleLog(store, id, openLogs);
         this.store = store;
         this.trash = trash;
         this.id = id;
@@ -54,25 +57,7 @@ public final class KeyState {
         } catch (StoredFormatException e) {
             freeze(e);
         }
-        next = Math.max(head.getSettled(), growingSegment().getStart());
-        try (KeyValueIterator<Bytes, byte[]> newestFirst =
-                store.reverseRange(StoreKeys.entry(id, next), StoreKeys.entry(id, Long.MAX_VALUE))) {
-            while (newestFirst.hasNext()) {
-                KeyValue<Bytes, byte[]> record = newestFirst.next();
-                next = Math.max(next, StoreKeys.sequence(record.key) + 1);
-                Routed entry;
-                try {
-                    entry = Format.ROUTED.read(record.value);
-                } catch (StoredFormatException e) {
-                    // The key stops, and says why, when its learner comes to this entry.
-                    continue;
-                }
-                if (!entry.hasOrigin() || saved.covers(entry.getOrigin())) {
-                    return;
-                }
-                later.accept(entry.getOrigin());
-            }
-        }
+        log.recover(Math.max(head.getSettled(), growingSegment().getStart()), saved, later);
     }
 
     /** Keeps all that is stored of this key as it is, since some of it cannot be read. */
@@ -125,23 +110,8 @@ public final class KeyState {
         }
     }
 
-    /** The sequence number that the next entry gets. */
-    public long next() {
-        return next;
-    }
-
-    /** Appends an entry that is already in the log's format. */
-    public void append(byte[] entry) {
-        store.put(StoreKeys.entry(id, next++), entry);
-    }
-
-    /** Null where an entry was refused, or was a command that has been carried out. */
-    public byte @Nullable [] entry(long sequence) {
-        return store.get(StoreKeys.entry(id, sequence));
-    }
-
-    public void remove(long sequence) {
-        store.put(StoreKeys.entry(id, sequence), null);
+    public SampleLog log() {
+        return log;
     }
 
     public Segment growingSegment() {
@@ -213,19 +183,36 @@ public final class KeyState {
                     needed = Math.max(needed, version.getSequence());
                 }
             }
-            long end = Math.max(needed, segment.getStart());
-            if (end < segment.getEnd()) {
-                trash.add(StoreKeys.entry(id, end), StoreKeys.entry(id, segment.getEnd() - 1));
-            }
             if (needed >= 0) {
-                changed.addSegments(segment.toBuilder().setEnd(end));
+                changed.addSegments(segment.toBuilder().setEnd(needed));
             } else if (segment.getCheckpointChunks() > 0) {
                 trash.add(
                         StoreKeys.checkpoint(id, segment.getStart(), 0),
                         StoreKeys.checkpoint(id, segment.getStart(), segment.getCheckpointChunks()));
             }
         }
-        save(changed.addSegments(segments.get(segments.size() - 1)));
+        changed.addSegments(segments.get(segments.size() - 1));
+        RangeSet<Long> dead = groupsOf(head);
+        dead.removeAll(groupsOf(changed));
+        dead.asRanges()
+                .forEach(range -> trash.add(
+                        StoreKeys.page(id, range.lowerEndpoint()), StoreKeys.page(id, range.upperEndpoint() - 1)));
+        save(changed);
+    }
+
+    /** The sequence numbers of the log's groups that have an entry in some segment. */
+    private static RangeSet<Long> groupsOf(KeyHeadOrBuilder head) {
+        RangeSet<Long> groups = TreeRangeSet.create();
+        for (int i = 0; i < head.getSegmentsCount(); i++) {
+            Segment segment = head.getSegments(i);
+            long first = SampleLog.groupStart(segment.getStart());
+            if (i == head.getSegmentsCount() - 1) {
+                groups.add(Range.atLeast(first));
+            } else if (segment.getEnd() > segment.getStart()) {
+                groups.add(Range.closedOpen(first, SampleLog.groupStart(segment.getEnd() - 1) + SampleLog.GROUP));
+            }
+        }
+        return groups;
     }
 
     public void stage(LearnerPiece piece) {

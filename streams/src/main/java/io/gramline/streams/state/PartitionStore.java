@@ -15,6 +15,7 @@ import io.gramline.streams.v1.Routed;
 import io.gramline.streams.v1.Segment;
 import io.gramline.v1.ModelSettings;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -48,6 +49,7 @@ public final class PartitionStore {
     private final Map<String, StoredFormatException> unreadableModels = new HashMap<>();
     private final Map<String, Map<String, KeyState>> keys = new HashMap<>();
     private final Map<Long, KeyState> keysById = new HashMap<>();
+    private final List<SampleLog> openLogs = new ArrayList<>();
     private final Positions positions;
     private long lastKeyId;
     private boolean unsaved = true;
@@ -85,7 +87,7 @@ public final class PartitionStore {
         KeyState key;
         StoredFormatException damage;
         try {
-            key = new KeyState(store, trash, id, Format.HEAD.read(head));
+            key = new KeyState(store, trash, openLogs, id, Format.HEAD.read(head));
             damage = unreadableModels.get(key.model());
         } catch (StoredFormatException e) {
             key = byName(id);
@@ -100,7 +102,7 @@ public final class PartitionStore {
     private @Nullable KeyState byName(long id) {
         try {
             byte[] name = Objects.requireNonNullElse(store.get(StoreKeys.name(id)), new byte[0]);
-            return new KeyState(store, trash, id, Format.HEAD.read(name));
+            return new KeyState(store, trash, openLogs, id, Format.HEAD.read(name));
         } catch (StoredFormatException e) {
             LOG.error("Neither the head nor the name of stored key {} can be read; its bytes are left as they are", id);
             return null;
@@ -115,8 +117,25 @@ public final class PartitionStore {
         }
     }
 
+    /** The first keys of a range. A scan could miss records if a write meanwhile moved them out of the store's cache. */
+    static List<Bytes> keys(KeyValueStore<Bytes, byte[]> store, Bytes first, Bytes last, int most) {
+        List<Bytes> keys = new ArrayList<>();
+        try (KeyValueIterator<Bytes, byte[]> records = store.range(first, last)) {
+            while (keys.size() < most && records.hasNext()) {
+                keys.add(records.next().key);
+            }
+        }
+        return keys;
+    }
+
     public Trash trash() {
         return trash;
+    }
+
+    /** Lets go of the logs' last pages, which a commit may have written out by now. */
+    public void closePages() {
+        openLogs.forEach(SampleLog::closePage);
+        openLogs.clear();
     }
 
     public IdStore ids() {
@@ -194,14 +213,14 @@ public final class PartitionStore {
 
     /** Starts a key's log with its model's settings. */
     public KeyState createKey(String model, String name) {
-        KeyState key = new KeyState(store, trash, ++lastKeyId, KeyHead.getDefaultInstance());
+        KeyState key = new KeyState(store, trash, openLogs, ++lastKeyId, KeyHead.getDefaultInstance());
         key.save(KeyHead.newBuilder()
                 .setModel(model)
                 .setKey(name)
                 .setVersion(model(model).getVersionFloor())
                 .addSegments(Segment.getDefaultInstance()));
         store.put(StoreKeys.name(key.id()), Format.HEAD.write(key.head()));
-        key.append(settingsEntry(model(model).getSettings()));
+        key.log().append(settingsEntry(model(model).getSettings()));
         index(key);
         unsaved = true;
         savePositions();

@@ -15,7 +15,7 @@ import org.apache.kafka.common.utils.Bytes;
  * 1 model                            ModelState
  * 2 keyId                            KeyHead
  * 3 keyId 0                          KeyTally
- * 3 keyId 1 sequence                 Routed, a log entry
+ * 3 keyId 1 sequence                 LogPage, under its first entry
  * 3 keyId 2 sequence chunk           CheckpointChunk
  * 3 keyId 3 index                    LearnerPiece of an import
  * 3 keyId 4 id                       IdState
@@ -47,12 +47,12 @@ final class StoreKeys {
         return Bytes.wrap(owned(keyId, 0, 0).array());
     }
 
-    static Bytes entry(long keyId, long sequence) {
+    static Bytes page(long keyId, long sequence) {
         return Bytes.wrap(owned(keyId, 1, 8).putLong(sequence).array());
     }
 
-    static long sequence(Bytes entry) {
-        return ByteBuffer.wrap(entry.get()).getLong(10);
+    static long sequence(Bytes page) {
+        return ByteBuffer.wrap(page.get()).getLong(10);
     }
 
     static Bytes checkpoint(long keyId, long sequence, int chunk) {

@@ -2,8 +2,8 @@ package io.gramline.streams.state;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 
 /** Ranges of the store that are dead. They go a little at a time, so that no deletion outlasts a transaction. */
@@ -33,17 +33,14 @@ public final class Trash {
         int left = records;
         while (left > 0 && !ranges.isEmpty()) {
             Range range = ranges.remove();
-            try (KeyValueIterator<Bytes, byte[]> dead = store.range(range.from(), range.last())) {
-                for (; left > 0 && dead.hasNext(); left--) {
-                    store.put(dead.next().key, null);
-                }
-                if (dead.hasNext()) {
-                    ranges.addFirst(new Range(range.record(), dead.next().key, range.last()));
-                } else {
-                    store.put(range.record(), null);
-                    left--;
-                }
+            List<Bytes> dead = PartitionStore.keys(store, range.from(), range.last(), left + 1);
+            if (dead.size() > left) {
+                ranges.addFirst(new Range(range.record(), dead.remove(left), range.last()));
+            } else {
+                dead.add(range.record());
             }
+            dead.forEach(key -> store.put(key, null));
+            left -= dead.size();
         }
     }
 }

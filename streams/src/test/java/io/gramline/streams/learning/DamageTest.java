@@ -38,8 +38,7 @@ class DamageTest {
         try (KeyValueIterator<Bytes, byte[]> all = partition.store.all()) {
             while (all.hasNext()) {
                 KeyValue<Bytes, byte[]> record = all.next();
-                if (record.key.get()[0] == prefix
-                        && Sealed.parseFrom(record.value).getKind().equals(format.kind())) {
+                if (record.key.get()[0] == prefix && kind(record).equals(format.kind())) {
                     found = record;
                 }
             }
@@ -47,6 +46,12 @@ class DamageTest {
         partition.store.put(found.key, GARBAGE);
         partition.crash();
         return found;
+    }
+
+    private static String kind(KeyValue<Bytes, byte[]> record) throws IOException {
+        return TestPartition.isPage(record.key)
+                ? Format.ROUTED.kind()
+                : Sealed.parseFrom(record.value).getKind();
     }
 
     private void assertAnotherModelLearns() {

@@ -10,9 +10,11 @@ import static org.assertj.core.api.Assertions.within;
 import io.gramline.streams.snapshot.Catalog;
 import io.gramline.streams.snapshot.SnapshotDecoder;
 import io.gramline.streams.snapshot.Waits;
+import io.gramline.streams.v1.LogPage;
 import io.gramline.v1.ModelInfo;
 import io.gramline.v1.Policy;
 import io.gramline.v1.VersionInfo;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +22,9 @@ import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.KeyValue;
+import org.apache.kafka.streams.state.KeyValueIterator;
 import org.junit.jupiter.api.Test;
 
 class HistoryTest {
@@ -75,7 +80,7 @@ class HistoryTest {
     }
 
     @Test
-    void theStoreStopsGrowingOnAnEndlessStream() {
+    void theStoreStopsGrowingOnAnEndlessStream() throws IOException {
         TestPartition partition =
                 new TestPartition(1).create(FIXED.toBuilder().setKeptVersions(3).build());
         for (int round = 0; round < 40; round++) {
@@ -85,7 +90,16 @@ class HistoryTest {
         sweep(partition);
 
         // Each kept version, and the growing segment, needs at most one round of the log.
-        assertThat(partition.store.approximateNumEntries()).isLessThan(2 * 4 * 310);
+        int stored = 0;
+        try (KeyValueIterator<Bytes, byte[]> all = partition.store.all()) {
+            while (all.hasNext()) {
+                KeyValue<Bytes, byte[]> record = all.next();
+                stored += TestPartition.isPage(record.key)
+                        ? LogPage.parseFrom(record.value).getEntriesCount()
+                        : 1;
+            }
+        }
+        assertThat(stored).isLessThan(2 * 4 * 310);
     }
 
     @Test

@@ -6,15 +6,17 @@ import static io.gramline.streams.learning.TestPartition.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import com.google.protobuf.ByteString;
 import io.gramline.core.codec.Envelope;
 import io.gramline.streams.topic.Format;
+import io.gramline.streams.v1.LogPage;
 import io.gramline.streams.v1.Routed;
 import io.gramline.v1.ModelSettings;
 import io.gramline.v1.Sample;
 import io.gramline.v1.SampleCounts;
 import io.gramline.v1.ScoredSample;
+import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -141,7 +143,7 @@ class RecoveryTest {
     }
 
     @Test
-    void aKeyWhoseStateIsFromANewerReleaseStopsAloneAndKeepsItsSamples() {
+    void aKeyWhoseStateIsFromANewerReleaseStopsAloneAndKeepsItsSamples() throws IOException {
         TestPartition partition = new TestPartition().create(FIXED);
         List<Sample> samples = stream("odd", 40, 5);
         byte[] entry = partition.send(samples.get(0));
@@ -151,12 +153,19 @@ class RecoveryTest {
             List<KeyValue<Bytes, byte[]>> records = new ArrayList<>();
             all.forEachRemaining(records::add);
             where = records.stream()
-                    .filter(record -> Arrays.equals(record.value, entry))
+                    .filter(record -> com.google.common.primitives.Bytes.indexOf(record.value, entry) >= 0)
                     .findFirst()
                     .orElseThrow()
                     .key;
         }
-        byte[] newer = Envelope.seal(Format.ROUTED.kind(), 99, Routed.getDefaultInstance());
+        byte[] sound = partition.store.get(where);
+        LogPage page = LogPage.parseFrom(sound);
+        byte[] newer = page.toBuilder()
+                .setEntries(
+                        page.getEntriesList().indexOf(ByteString.copyFrom(entry)),
+                        ByteString.copyFrom(Envelope.seal(Format.ROUTED.kind(), 99, Routed.getDefaultInstance())))
+                .build()
+                .toByteArray();
         partition.store.put(where, newer);
         partition.crash();
 
@@ -167,7 +176,7 @@ class RecoveryTest {
         assertThat(partition.store.get(where)).isEqualTo(newer);
         assertThat(partition.catalog.partitions().waiting()).isEqualTo(20);
 
-        partition.store.put(where, entry);
+        partition.store.put(where, sound);
         partition.crash();
         partition.learn(stream("sound", 1, 7));
         assertThat(partition.info("odd").getFailure()).isEmpty();

@@ -119,6 +119,10 @@ final class TestPartition {
         }
     }
 
+    static boolean isPage(Bytes key) {
+        return key.get()[0] == 3 && key.get()[9] == 1;
+    }
+
     static Command.Builder command() {
         return Command.newBuilder().setModel(MODEL);
     }
