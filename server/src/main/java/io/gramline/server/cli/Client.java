@@ -79,6 +79,10 @@ final class Client implements AutoCloseable {
         return PredictionServiceGrpc.newBlockingStub(channel).withDeadlineAfter(DEADLINE);
     }
 
+    PredictionServiceGrpc.PredictionServiceFutureStub futurePredictions() {
+        return PredictionServiceGrpc.newFutureStub(channel).withDeadlineAfter(DEADLINE);
+    }
+
     LearningServiceGrpc.LearningServiceBlockingStub learning() {
         return LearningServiceGrpc.newBlockingStub(channel);
     }

@@ -1,10 +1,13 @@
 package io.gramline.server.cli;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import io.gramline.server.table.FileRow;
 import io.gramline.server.table.PredictionWriter;
 import io.gramline.server.table.RowReader;
 import io.gramline.v1.ModelInfo;
 import io.gramline.v1.PredictRequest;
+import io.gramline.v1.PredictResponse;
 import io.gramline.v1.Prediction;
 import io.gramline.v1.Row;
 import io.grpc.Status;
@@ -13,9 +16,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.Stack;
 import java.util.TreeSet;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IParameterPreprocessor;
@@ -35,6 +40,9 @@ import picocli.CommandLine.Option;
             "  gramline predict tomorrow.csv --model demand --interval 0.95 > forecast.csv"
         })
 final class PredictCommand extends ModelQuery {
+    /** Each key takes a call of its own. */
+    private static final int CALLS_IN_FLIGHT = 64;
+
     @Option(
             names = "--interval",
             paramLabel = "LEVEL",
@@ -73,6 +81,8 @@ final class PredictCommand extends ModelQuery {
             this.line = line;
         }
     }
+
+    private record Call(String key, List<Question> questions, Future<PredictResponse> reply) {}
 
     @Override
     void ask(Client client, ModelInfo info, Input input, RowReader rows) throws Exception {
@@ -114,7 +124,7 @@ final class PredictCommand extends ModelQuery {
         return List.copyOf(classes);
     }
 
-    private List<Question> nextBatch(Client client, Input input, RowReader rows) {
+    private List<Question> nextBatch(Client client, Input input, RowReader rows) throws InterruptedException {
         long began = System.nanoTime();
         List<Question> batch = new ArrayList<>();
         Map<String, List<Question>> byKey = new LinkedHashMap<>();
@@ -134,35 +144,51 @@ final class PredictCommand extends ModelQuery {
                 question.refusal = rejected.reason();
             }
         }
-        byKey.forEach((rowKey, questions) -> answer(client, rowKey, questions));
+        for (List<String> keys : Iterables.partition(byKey.keySet(), CALLS_IN_FLIGHT)) {
+            answer(
+                    client,
+                    keys.stream()
+                            .map(rowKey -> start(client, rowKey, Objects.requireNonNull(byKey.get(rowKey))))
+                            .toList());
+        }
         return batch;
     }
 
-    private void answer(Client client, String rowKey, List<Question> questions) {
+    private Call start(Client client, String rowKey, List<Question> questions) {
         PredictRequest.Builder request =
                 PredictRequest.newBuilder().setModel(model).setKey(rowKey);
         if (interval != null) {
             request.setInterval(interval);
         }
         questions.forEach(question -> request.addRows(question.row));
-        try {
-            List<Prediction> answers =
-                    client.predictions().predict(request.build()).getPredictionsList();
-            for (int i = 0; i < answers.size(); i++) {
-                questions.get(i).answer = answers.get(i);
-            }
-            answered += answers.size();
-        } catch (StatusRuntimeException e) {
-            boolean badRow = Client.is(e, Status.Code.INVALID_ARGUMENT);
-            boolean badKey = Client.is(e, Status.Code.NOT_FOUND) && !rowKey.equals(key);
-            if (badRow && questions.size() > 1) {
-                // One bad row fails its whole call, so halve the call until it stands alone.
-                answer(client, rowKey, questions.subList(0, questions.size() / 2));
-                answer(client, rowKey, questions.subList(questions.size() / 2, questions.size()));
-            } else if (badRow || badKey) {
-                questions.forEach(question -> question.refusal = Client.describe(e));
-            } else {
-                throw e;
+        return new Call(rowKey, questions, client.futurePredictions().predict(request.build()));
+    }
+
+    private void answer(Client client, List<Call> calls) throws InterruptedException {
+        for (Call call : calls) {
+            List<Question> questions = call.questions();
+            try {
+                List<Prediction> answers = Client.await(call.reply()).getPredictionsList();
+                for (int i = 0; i < answers.size(); i++) {
+                    questions.get(i).answer = answers.get(i);
+                }
+                answered += answers.size();
+            } catch (StatusRuntimeException e) {
+                boolean badRow = Client.is(e, Status.Code.INVALID_ARGUMENT);
+                boolean badKey =
+                        Client.is(e, Status.Code.NOT_FOUND) && !call.key().equals(key);
+                if (badRow && questions.size() > 1) {
+                    // One bad row fails its whole call, so halve the call until it stands alone.
+                    answer(
+                            client,
+                            Lists.partition(questions, (questions.size() + 1) / 2).stream()
+                                    .map(half -> start(client, call.key(), half))
+                                    .toList());
+                } else if (badRow || badKey) {
+                    questions.forEach(question -> question.refusal = Client.describe(e));
+                } else {
+                    throw e;
+                }
             }
         }
     }
