@@ -1,6 +1,7 @@
 package io.gramline.server;
 
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +31,12 @@ public record ServerOptions(
     public enum Role {
         ALL,
         LEARN,
-        PREDICT
+        PREDICT;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 
     /** A server with an embedded broker, on free loopback ports. */

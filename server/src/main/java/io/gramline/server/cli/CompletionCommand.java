@@ -10,6 +10,8 @@ import picocli.CommandLine.Command;
 final class CompletionCommand extends Subcommand {
     @Override
     void run() {
-        out().print(AutoComplete.bash("gramline", spec.root().commandLine()));
+        // The script loses count of arguments after an option's value, so bash is left its fallback to file names.
+        out().print(AutoComplete.bash("gramline", spec.root().commandLine())
+                .replace("compopt +o default", "compopt -o default"));
     }
 }

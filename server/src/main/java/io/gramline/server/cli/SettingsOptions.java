@@ -1,11 +1,11 @@
 package io.gramline.server.cli;
 
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
-import com.google.protobuf.Descriptors.FieldDescriptor;
 import io.gramline.core.codec.SettingsCodec;
 import io.gramline.core.sample.InvalidInputException;
 import io.gramline.v1.ModelSettings;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine.Model.CommandSpec;
@@ -35,6 +35,7 @@ final class SettingsOptions {
 
     @Option(
             names = "--task",
+            completionCandidates = Tasks.class,
             order = 1,
             paramLabel = "TASK",
             description = "regression or classification. Default: classification if the labels are words.")
@@ -44,6 +45,7 @@ final class SettingsOptions {
 
     @Option(
             names = "--kernel",
+            completionCandidates = Kernels.class,
             order = 2,
             paramLabel = "NAME",
             description = "rbf, laplacian, matern, polynomial, linear or sigmoid. Default: tuned.")
@@ -95,6 +97,7 @@ final class SettingsOptions {
 
     @Option(
             names = "--policy",
+            completionCandidates = Policies.class,
             order = 9,
             paramLabel = "NAME",
             description = "absorb, window or prune: what happens at the budget. Default: absorb.")
@@ -118,6 +121,7 @@ final class SettingsOptions {
 
     @Option(
             names = "--scaling",
+            completionCandidates = Scalings.class,
             order = 11,
             paramLabel = "auto|none",
             description = "With none, the kernel sees the raw numbers. Default: auto.")
@@ -131,18 +135,54 @@ final class SettingsOptions {
     }
 
     private void setEnum(String setting, String name) {
-        FieldDescriptor field = ModelSettings.getDescriptor().findFieldByName(setting);
-        List<EnumValueDescriptor> choices = field.getEnumType().getValues().stream()
-                .filter(choice -> choice.getNumber() != 0)
-                .toList();
-        List<String> names = choices.stream().map(SettingsOptions::nameOf).toList();
+        List<String> names = names(setting);
         int chosen = names.indexOf(name.toLowerCase(Locale.ROOT));
         if (chosen < 0) {
             throw new ParameterException(
                     command.commandLine(),
                     "--" + setting + " takes one of " + String.join(", ", names) + ", not " + name);
         }
-        given.setField(field, choices.get(chosen));
+        given.setField(
+                ModelSettings.getDescriptor().findFieldByName(setting),
+                choices(setting).get(chosen));
+    }
+
+    private static List<EnumValueDescriptor> choices(String setting) {
+        return ModelSettings.getDescriptor().findFieldByName(setting).getEnumType().getValues().stream()
+                .filter(choice -> choice.getNumber() != 0)
+                .toList();
+    }
+
+    private static List<String> names(String setting) {
+        return choices(setting).stream().map(SettingsOptions::nameOf).toList();
+    }
+
+    static final class Tasks implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return names("task").iterator();
+        }
+    }
+
+    static final class Kernels implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return names("kernel").iterator();
+        }
+    }
+
+    static final class Policies implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return names("policy").iterator();
+        }
+    }
+
+    static final class Scalings implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return names("scaling").iterator();
+        }
     }
 
     /** KERNEL_RBF is rbf. */

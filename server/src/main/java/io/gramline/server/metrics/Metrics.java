@@ -18,7 +18,6 @@ import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.function.DoubleSupplier;
 import java.util.stream.Stream;
 import org.apache.kafka.streams.KafkaStreams;
@@ -39,7 +38,7 @@ public final class Metrics implements AutoCloseable {
                         id -> id.getName().startsWith("kafka.") && !id.getName().startsWith("kafka.stream.")));
         Gauge.builder("gramline.build.info", () -> 1)
                 .description("Always 1. Its labels describe this process.")
-                .tags("version", version, "role", role.name().toLowerCase(Locale.ROOT))
+                .tags("version", version, "role", role.toString())
                 .register(registry);
         Stream.of(
                         collections,
