@@ -41,7 +41,7 @@ final class LocalState {
         if (!Files.exists(stateDir)) {
             return;
         }
-        try (Stream<Path> found = Files.walk(stateDir, 2)) {
+        try (Stream<Path> found = Files.walk(stateDir.toRealPath(), 2)) {
             for (Path task : found.toList()) {
                 if (TASK.matcher(task.getFileName().toString()).matches()
                         && !Files.exists(task.resolve(".checkpoint"))) {

@@ -1,5 +1,8 @@
 package io.gramline.core.codec;
 
+import com.google.protobuf.BytesValue;
+import java.io.OutputStream;
+import com.google.protobuf.WireFormat;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.MessageLite;
@@ -11,6 +14,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Function;
+import com.google.protobuf.CodedOutputStream;
+import java.util.zip.CheckedOutputStream;
 import java.util.zip.CRC32C;
 
 /** Gives stored bytes a kind, a version and a checksum. */
@@ -31,10 +36,30 @@ public final class Envelope {
                 .toByteArray();
     }
 
+    /** Writes the sealed message as a delimited {@code BytesValue}, with no copy of it in memory. */
+    static void sealDelimitedTo(OutputStream out, String kind, int version, MessageLite message) throws IOException {
+        CRC32C crc = checksumOf(kind, version);
+        message.writeTo(new CheckedOutputStream(OutputStream.nullOutputStream(), crc));
+        Sealed header = Sealed.newBuilder().setKind(kind).setVersion(version).setChecksum((int) crc.getValue()).build();
+        int size = header.getSerializedSize() + CodedOutputStream.computeMessageSize(Sealed.BODY_FIELD_NUMBER, message);
+
+        CodedOutputStream coded = CodedOutputStream.newInstance(out);
+        coded.writeUInt32NoTag(CodedOutputStream.computeUInt32Size(BytesValue.VALUE_FIELD_NUMBER, size) + size);
+        coded.writeTag(BytesValue.VALUE_FIELD_NUMBER, WireFormat.WIRETYPE_LENGTH_DELIMITED);
+        coded.writeUInt32NoTag(size);
+        header.writeTo(coded);
+        coded.writeMessage(Sealed.BODY_FIELD_NUMBER, message);
+        coded.flush();
+    }
+
     /** The message may share the array, so do not change it afterwards. */
     public static <T> T open(String kind, int newestVersion, byte[] bytes, Parser<T> parser) {
+        return open(kind, newestVersion, UnsafeByteOperations.unsafeWrap(bytes), parser);
+    }
+
+    static <T> T open(String kind, int newestVersion, ByteString bytes, Parser<T> parser) {
         try {
-            Sealed sealed = Sealed.parseFrom(withoutCopies(UnsafeByteOperations.unsafeWrap(bytes)));
+            Sealed sealed = Sealed.parseFrom(withoutCopies(bytes));
             if (sealed.getVersion() == 0
                     || sealed.getChecksum() != checksum(sealed.getKind(), sealed.getVersion(), sealed.getBody())) {
                 throw new StoredFormatException("the stored " + kind + " is damaged: its checksum does not match");
@@ -65,17 +90,23 @@ public final class Envelope {
         }
     }
 
-    private static CodedInputStream withoutCopies(ByteString bytes) {
+    static CodedInputStream withoutCopies(ByteString bytes) {
         CodedInputStream input = bytes.newCodedInput();
         input.enableAliasing(true);
         return input;
     }
 
     private static int checksum(String kind, int version, ByteString body) {
+        CRC32C crc = checksumOf(kind, version);
+        crc.update(body.asReadOnlyByteBuffer());
+        return (int) crc.getValue();
+    }
+
+    /** What the checksum covers before the body. */
+    private static CRC32C checksumOf(String kind, int version) {
         CRC32C crc = new CRC32C();
         crc.update(kind.getBytes(StandardCharsets.UTF_8));
         crc.update(ByteBuffer.allocate(Integer.BYTES).putInt(version).array());
-        crc.update(body.asReadOnlyByteBuffer());
-        return (int) crc.getValue();
+        return crc;
     }
 }

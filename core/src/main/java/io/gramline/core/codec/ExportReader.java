@@ -1,5 +1,6 @@
 package io.gramline.core.codec;
 
+import com.google.protobuf.UnsafeByteOperations;
 import com.google.protobuf.BytesValue;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
@@ -84,12 +85,12 @@ public final class ExportReader {
     private ExportPart readPart() throws IOException {
         BytesValue sealed;
         try {
-            sealed = BytesValue.parseFrom(readDelimited());
+            sealed = BytesValue.parseFrom(Envelope.withoutCopies(UnsafeByteOperations.unsafeWrap(readDelimited())));
         } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
             throw new StoredFormatException(NOT_WHOLE, e);
         }
         return Envelope.open(
-                ExportWriter.KIND, ExportWriter.VERSION, sealed.getValue().toByteArray(), ExportPart.parser());
+                ExportWriter.KIND, ExportWriter.VERSION, sealed.getValue(), ExportPart.parser());
     }
 
     /** A file that ends before the limit is cut short, or no export at all, whatever length it claims. */

@@ -32,7 +32,6 @@ public final class ExportWriter {
     }
 
     private void write(ExportPart.Builder part) throws IOException {
-        BytesValue.of(UnsafeByteOperations.unsafeWrap(Envelope.seal(KIND, VERSION, part.build())))
-                .writeDelimitedTo(out);
+        Envelope.sealDelimitedTo(out, KIND, VERSION, part.build());
     }
 }

@@ -42,7 +42,7 @@ class FullDiskFaults {
                 load.awaitProgress();
             }
             System.out.println(load.audit());
-            assertThat(server.log()).doesNotContain("LOST");
+            assertThat(server.log()).doesNotContain("LOST", "TaskCorrupted");
         } finally {
             Utils.delete(disk.toFile());
         }

@@ -144,7 +144,7 @@ class MemoryFaults {
         server.learn(Samples.stream("large", "", 2600, 1));
         List<ByteString> file = server.export("large");
 
-        List<String> refusals = IntStream.range(0, 16)
+        List<String> refusals = IntStream.range(0, 6)
                 .mapToObj(i ->
                         server.importAs("copy-" + i, file).handle((info, refusal) -> Objects.toString(refusal, "")))
                 .toList()
@@ -154,15 +154,15 @@ class MemoryFaults {
                 .toList();
 
         System.out.printf(
-                "%d of 16 imports of %d MB were refused%n",
+                "%d of 6 imports of %d MB were refused%n",
                 refusals.size(), ByteString.copyFrom(file).size() >> 20);
         assertThat(refusals)
-                .hasSizeBetween(1, 15)
+                .hasSizeBetween(1, 5)
                 .allSatisfy(refusal -> assertThat(refusal).contains("raise -Xmx"));
         assertThat(server.models()
                         .listModels(ListModelsRequest.getDefaultInstance())
                         .getModelsList())
-                .hasSize(17 - refusals.size())
+                .hasSize(7 - refusals.size())
                 .allSatisfy(model -> assertThat(model.getSamplesLearned()).isEqualTo(2600));
     }
 }

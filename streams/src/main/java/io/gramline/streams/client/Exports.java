@@ -29,8 +29,8 @@ public final class Exports {
         this.commands = commands;
     }
 
-    /** Runs an export command, and writes the served version of each key that it reaches. */
-    public void export(Command command, ModelSettings settings, OutputStream out) throws IOException {
+    /** Runs an export command, and writes the served version of each key that it reaches. Exports take turns, to bound their memory. */
+    public synchronized void export(Command command, ModelSettings settings, OutputStream out) throws IOException {
         ExportHeader header = ExportHeader.newBuilder()
                 .setModel(command.getModel())
                 .setSettings(settings)

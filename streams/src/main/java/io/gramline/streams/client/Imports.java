@@ -101,7 +101,7 @@ public final class Imports {
     /** Reads the whole file, so that a damaged one is refused before anything changes. */
     private Contents check(Path file) throws IOException {
         try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
-            ExportReader reader = new ExportReader(in, capacity.mostLearnerBytes());
+            ExportReader reader = new ExportReader(in, capacity.mostLearnerBytes(snapshots.catalog()));
             List<KeySize> sizes = new ArrayList<>();
             for (ExportedKey key = reader.next(); key != null; key = reader.next()) {
                 Names.checkKey(key.getKey());
@@ -109,7 +109,7 @@ public final class Imports {
             }
             return new Contents(reader.header(), sizes);
         } catch (ExportReader.TooLargeException e) {
-            throw new RefusedException(RefusedException.Code.RESOURCE_EXHAUSTED, e.getMessage() + "; raise -Xmx", e);
+            throw new RefusedException(RefusedException.Code.RESOURCE_EXHAUSTED, e.getMessage() + ", for which there is no room; delete some models, or raise -Xmx", e);
         } catch (StoredFormatException e) {
             throw new RefusedException(RefusedException.Code.INVALID_ARGUMENT, String.valueOf(e.getMessage()), e);
         }

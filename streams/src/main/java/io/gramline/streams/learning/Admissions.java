@@ -139,7 +139,7 @@ final class Admissions {
     }
 
     private void grow(KeyState key, long points, int pointBytes) {
-        long bytes = Footprint.bytes(points, pointBytes);
+        long bytes = capacity.bytes(points, pointBytes);
         long more = bytes - charged.getOrDefault(key, 0L);
         if (more > 0) {
             capacity.checkLearner(points, pointBytes);
@@ -149,7 +149,7 @@ final class Admissions {
     }
 
     private void recharge(KeyState key) {
-        charge(key, Footprint.bytes(points(key, key.head()), key.head().getPointBytes()));
+        charge(key, capacity.bytes(points(key, key.head()), key.head().getPointBytes()));
     }
 
     void release(KeyState key) {

@@ -21,6 +21,11 @@ public final class Capacity {
     /** A learner, its challenger, and the copies that a checkpoint and a snapshot make, for each pair of points. */
     private static final double PEAK_BYTES_PER_PAIR = 120;
 
+    private static final int LIVE_BYTES_PER_PAIR = 16;
+
+    /** By default four partitions share a cache of a quarter of the heap. */
+    private static final int PARTITION_SHARE = 16;
+
     /** Storing or reading a learner copies it several times. */
     private static final int COPIES = 8;
 
@@ -50,16 +55,36 @@ public final class Capacity {
         return new Capacity(MODELS, KEYS, heapBytes);
     }
 
-    /** The size of the largest stored learner that may be read. */
-    public int mostLearnerBytes() {
-        return (int) Math.min(Integer.MAX_VALUE, heapBytes / COPIES);
+    /** What a key is charged. A partition keeps one learner in memory even if that outgrows its share of the cache. */
+    long bytes(long points, int pointBytes) {
+        long learner = LIVE_BYTES_PER_PAIR * points * points;
+        return Footprint.bytes(points, pointBytes) + (learner > heapBytes / PARTITION_SHARE ? learner : 0);
+    }
+
+    private long bytes(KeySize size) {
+        return bytes(Footprint.points(size), size.getPointBytes());
+    }
+
+    /** What the learners, in whichever process, charge for all that is served. */
+    private long bytes(Catalog catalog) {
+        long charged = catalog.list("", Integer.MAX_VALUE).stream()
+                .flatMap(model -> model.models().stream())
+                .mapToLong(model -> bytes(Footprint.of(model)))
+                .sum();
+        return Math.max(charged, catalog.bytes());
+    }
+
+    /** The size of the largest stored learner that there is room to read. */
+    public int mostLearnerBytes(Catalog catalog) {
+        long most = Math.min(Integer.MAX_VALUE, heapBytes / COPIES);
+        return (int) Math.max(most / COPIES, Math.min(most, mostBytes - bytes(catalog)));
     }
 
     /** Refuses, before a command is sent, keys that would not fit beside what is served. */
     public void checkImport(List<KeySize> imported, Catalog catalog) {
         imported.forEach(size -> checkLearner(Footprint.points(size), size.getPointBytes()));
         checkNewKeys(imported.size());
-        checkGrowth(imported.stream().mapToLong(Footprint::bytes).sum(), catalog.bytes());
+        checkGrowth(imported.stream().mapToLong(this::bytes).sum(), bytes(catalog));
     }
 
     /** The same for settings that would let a model's keys grow at once, from the samples that they keep. */
@@ -68,9 +93,11 @@ public final class Capacity {
         long growth = 0;
         for (Model served : model.models()) {
             KeySize size = Footprint.of(served);
-            growth += Footprint.bytes(size.toBuilder().setBudget(budget).build()) - Footprint.bytes(size);
+            growth += bytes(size.toBuilder().setBudget(budget).build()) - bytes(size);
         }
-        checkGrowth(growth, catalog.bytes());
+        if (growth > 0) {
+            checkGrowth(growth, bytes(catalog));
+        }
     }
 
     public void checkNewModel(int known) {

@@ -29,10 +29,6 @@ public final class Footprint {
         return KEY_BYTES + points * pointBytes + points * points * PAIR_BYTES;
     }
 
-    static long bytes(KeySize size) {
-        return bytes(points(size), size.getPointBytes());
-    }
-
     static long points(KeySize size) {
         return Math.min(size.getBudget(), size.getSamples());
     }
