@@ -1,29 +1,49 @@
 package io.gramline.core.codec;
 
-import com.google.protobuf.BytesValue;
-import java.io.OutputStream;
-import com.google.protobuf.WireFormat;
 import com.google.protobuf.ByteString;
+import com.google.protobuf.BytesValue;
 import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
 import com.google.protobuf.UnsafeByteOperations;
+import com.google.protobuf.WireFormat;
 import io.gramline.core.sample.InvalidInputException;
 import io.gramline.stored.v1.Sealed;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Function;
-import com.google.protobuf.CodedOutputStream;
-import java.util.zip.CheckedOutputStream;
 import java.util.zip.CRC32C;
+import java.util.zip.CheckedOutputStream;
 
 /** Gives stored bytes a kind, a version and a checksum. */
 public final class Envelope {
     private Envelope() {}
 
+    /** The message is written once, in its place, since it may be a whole learner. */
     public static byte[] seal(String kind, int version, MessageLite message) {
-        return seal(kind, version, message.toByteString());
+        int checksumAt = CodedOutputStream.computeStringSize(Sealed.KIND_FIELD_NUMBER, kind)
+                + CodedOutputStream.computeUInt32Size(Sealed.VERSION_FIELD_NUMBER, version)
+                + CodedOutputStream.computeTagSize(Sealed.CHECKSUM_FIELD_NUMBER);
+        byte[] sealed = new byte
+                [checksumAt + Integer.BYTES + CodedOutputStream.computeMessageSize(Sealed.BODY_FIELD_NUMBER, message)];
+        try {
+            CodedOutputStream out = CodedOutputStream.newInstance(sealed);
+            out.writeString(Sealed.KIND_FIELD_NUMBER, kind);
+            out.writeUInt32(Sealed.VERSION_FIELD_NUMBER, version);
+            out.writeFixed32(Sealed.CHECKSUM_FIELD_NUMBER, 0);
+            out.writeMessage(Sealed.BODY_FIELD_NUMBER, message);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        CRC32C crc = checksumOf(kind, version);
+        crc.update(sealed, sealed.length - message.getSerializedSize(), message.getSerializedSize());
+        ByteBuffer.wrap(sealed).order(ByteOrder.LITTLE_ENDIAN).putInt(checksumAt, (int) crc.getValue());
+        return sealed;
     }
 
     static byte[] seal(String kind, int version, ByteString body) {
@@ -40,7 +60,11 @@ public final class Envelope {
     static void sealDelimitedTo(OutputStream out, String kind, int version, MessageLite message) throws IOException {
         CRC32C crc = checksumOf(kind, version);
         message.writeTo(new CheckedOutputStream(OutputStream.nullOutputStream(), crc));
-        Sealed header = Sealed.newBuilder().setKind(kind).setVersion(version).setChecksum((int) crc.getValue()).build();
+        Sealed header = Sealed.newBuilder()
+                .setKind(kind)
+                .setVersion(version)
+                .setChecksum((int) crc.getValue())
+                .build();
         int size = header.getSerializedSize() + CodedOutputStream.computeMessageSize(Sealed.BODY_FIELD_NUMBER, message);
 
         CodedOutputStream coded = CodedOutputStream.newInstance(out);

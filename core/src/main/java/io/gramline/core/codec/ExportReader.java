@@ -1,9 +1,9 @@
 package io.gramline.core.codec;
 
-import com.google.protobuf.UnsafeByteOperations;
 import com.google.protobuf.BytesValue;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.UnsafeByteOperations;
 import io.gramline.core.learner.Learner;
 import io.gramline.core.model.Model;
 import io.gramline.stored.v1.ExportHeader;
@@ -89,8 +89,7 @@ public final class ExportReader {
         } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
             throw new StoredFormatException(NOT_WHOLE, e);
         }
-        return Envelope.open(
-                ExportWriter.KIND, ExportWriter.VERSION, sealed.getValue(), ExportPart.parser());
+        return Envelope.open(ExportWriter.KIND, ExportWriter.VERSION, sealed.getValue(), ExportPart.parser());
     }
 
     /** A file that ends before the limit is cut short, or no export at all, whatever length it claims. */

@@ -1,7 +1,5 @@
 package io.gramline.core.codec;
 
-import com.google.protobuf.BytesValue;
-import com.google.protobuf.UnsafeByteOperations;
 import io.gramline.stored.v1.ExportHeader;
 import io.gramline.stored.v1.ExportPart;
 import io.gramline.stored.v1.ExportedKey;

@@ -8,6 +8,7 @@ import com.google.protobuf.util.Values;
 import io.gramline.server.Samples;
 import io.gramline.streams.topic.KafkaClients;
 import io.gramline.streams.topic.Topics;
+import io.gramline.v1.DeleteModelRequest;
 import io.gramline.v1.ListModelsRequest;
 import io.gramline.v1.ModelInfo;
 import io.gramline.v1.ModelSettings;
@@ -144,7 +145,11 @@ class MemoryFaults {
         server.learn(Samples.stream("large", "", 2600, 1));
         List<ByteString> file = server.export("large");
 
-        List<String> refusals = IntStream.range(0, 6)
+        assertThatThrownBy(() -> server.importAs("beside", file).join()).hasMessageContaining("raise -Xmx");
+        var unused = server.models()
+                .deleteModel(DeleteModelRequest.newBuilder().setModel("large").build());
+
+        List<String> refusals = IntStream.range(0, 3)
                 .mapToObj(i ->
                         server.importAs("copy-" + i, file).handle((info, refusal) -> Objects.toString(refusal, "")))
                 .toList()
@@ -154,15 +159,15 @@ class MemoryFaults {
                 .toList();
 
         System.out.printf(
-                "%d of 6 imports of %d MB were refused%n",
+                "%d of 3 imports of %d MB were refused%n",
                 refusals.size(), ByteString.copyFrom(file).size() >> 20);
         assertThat(refusals)
-                .hasSizeBetween(1, 5)
+                .hasSize(2)
                 .allSatisfy(refusal -> assertThat(refusal).contains("raise -Xmx"));
         assertThat(server.models()
                         .listModels(ListModelsRequest.getDefaultInstance())
                         .getModelsList())
-                .hasSize(7 - refusals.size())
+                .hasSize(1)
                 .allSatisfy(model -> assertThat(model.getSamplesLearned()).isEqualTo(2600));
     }
 }

@@ -109,7 +109,10 @@ public final class Imports {
             }
             return new Contents(reader.header(), sizes);
         } catch (ExportReader.TooLargeException e) {
-            throw new RefusedException(RefusedException.Code.RESOURCE_EXHAUSTED, e.getMessage() + ", for which there is no room; delete some models, or raise -Xmx", e);
+            throw new RefusedException(
+                    RefusedException.Code.RESOURCE_EXHAUSTED,
+                    e.getMessage() + ", for which there is no room; delete some models, or raise -Xmx",
+                    e);
         } catch (StoredFormatException e) {
             throw new RefusedException(RefusedException.Code.INVALID_ARGUMENT, String.valueOf(e.getMessage()), e);
         }

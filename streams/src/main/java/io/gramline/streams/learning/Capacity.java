@@ -55,10 +55,13 @@ public final class Capacity {
         return new Capacity(MODELS, KEYS, heapBytes);
     }
 
-    /** What a key is charged. A partition keeps one learner in memory even if that outgrows its share of the cache. */
+    /**
+     * What a key is charged. A partition keeps one learner in memory even if that outgrows its share of the cache, so
+     * the excess counts too, with the two copies that a checkpoint makes.
+     */
     long bytes(long points, int pointBytes) {
-        long learner = LIVE_BYTES_PER_PAIR * points * points;
-        return Footprint.bytes(points, pointBytes) + (learner > heapBytes / PARTITION_SHARE ? learner : 0);
+        long excess = LIVE_BYTES_PER_PAIR * points * points - heapBytes / PARTITION_SHARE;
+        return Footprint.bytes(points, pointBytes) + 3 * Math.max(0, excess);
     }
 
     private long bytes(KeySize size) {
