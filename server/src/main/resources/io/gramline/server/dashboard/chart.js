@@ -29,7 +29,7 @@ const LONGEST_NAME = 12;
 /** A range with room around these values. @param {number[]} values @returns {[number, number]} */
 export function around(values) {
   const [least, most] = [Math.min(...values), Math.max(...values)];
-  const room = Math.max((most - least) * 0.06, Math.abs(most) * 1e-9, 1e-12, least === most ? Math.abs(most) * 0.05 || 1 : 0);
+  const room = Math.max((most - least) * 0.06, Math.abs(most) * 1e-9, least === most ? Math.abs(most) * 0.05 || 1 : 0);
   return values.length ? [least - room, most + room] : [0, 1];
 }
 
@@ -48,7 +48,7 @@ function ticks({ range: [least, most], names }, room) {
 
 /** @param {Axis} axis @param {number} value */
 const spell = ({ names, spell, range }, value) =>
-  names?.[value].slice(0, LONGEST_NAME) ?? spell?.(value) ?? format.precise(value, range[1] - range[0]);
+  names?.[value].slice(0, LONGEST_NAME) ?? spell?.(value) ?? format.precise(value, (range[1] - range[0]) / 10);
 
 const scheme = matchMedia("(prefers-color-scheme: dark)");
 

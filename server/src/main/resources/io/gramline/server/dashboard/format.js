@@ -2,25 +2,25 @@
 
 export const NONE = "–";
 
-const PLAIN = new Intl.NumberFormat("en", {
-  maximumSignificantDigits: 3,
-  maximumFractionDigits: 0,
-  roundingPriority: "morePrecision",
-});
 const PERCENT = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 });
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 4 });
 
-/** Three digits, or all that stand before the point. @param {number | undefined} value */
-export function number(value) {
+/** So many digits, or all that stand before the point. @param {number | undefined} value */
+export function number(value, digits = 3) {
   if (value === undefined) return NONE;
   const size = Math.abs(value);
-  return size >= 1e12 || (size > 0 && size < 1e-4) ? Number(value).toExponential(2) : PLAIN.format(value);
+  if (size >= 1e12 || (size > 0 && size < 1e-4)) return Number(value).toExponential(digits - 1).replace(/\.?0*e/, "e");
+  return Number(value).toLocaleString("en", {
+    maximumSignificantDigits: digits,
+    maximumFractionDigits: 0,
+    roundingPriority: "morePrecision",
+  });
 }
 
 /** With the digits that tell it from values this far away. @param {number} value @param {number} spread */
 export function precise(value, spread) {
   const digits = Math.ceil(Math.log10(Math.abs(value) / spread)) + 1;
-  return digits > 3 && digits <= 15 ? value.toLocaleString("en", { maximumSignificantDigits: digits }) : number(value);
+  return number(value, digits > 3 ? Math.min(15, digits) : 3);
 }
 
 /** @param {number} value */

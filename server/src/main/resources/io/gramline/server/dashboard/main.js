@@ -4,7 +4,6 @@ import { forgetToken, hasToken, isRefusal, reasonOf } from "./api.js";
 import { html, show } from "./dom.js";
 import { modelPage } from "./model-page.js";
 import { overview } from "./overview.js";
-import { forgetRates } from "./rates.js";
 import { currentSubject } from "./route.js";
 import { signIn } from "./sign-in.js";
 import { note, pill } from "./widgets.js";
@@ -24,7 +23,6 @@ function open() {
   const subject = currentSubject();
   document.title = [subject.key, subject.model, "Gramline"].filter(Boolean).join(" · ");
   part("#sign-out").hidden = !hasToken();
-  forgetRates();
   current = subject.model ? modelPage(subject) : overview();
   part("main").replaceChildren(current.element);
   scrollTo(0, 0);
@@ -58,7 +56,7 @@ function report(page, failure) {
     part("main").replaceChildren(html("section", { class: "card alone" },
       html("h1", {}, "Not found"), note(reasonOf(failure)), html("a", { href: "#" }, "All models")));
   } else if (!page.element.isConnected) {
-    part("main").replaceChildren(page.element);
+    open();
   }
 }
 

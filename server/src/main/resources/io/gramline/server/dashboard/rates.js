@@ -27,5 +27,3 @@ export const ratesOf = (info) => ({
   samples: rateOf(["samples", info.model, info.key], Number(info.samplesLearned)),
   predictions: rateOf(["predictions", info.model, info.key], Number(info.predictedRows) + Number(info.counts.scored)),
 });
-
-export const forgetRates = () => readings.clear();

@@ -14,7 +14,7 @@ export function signIn(refusal, onGiven) {
   });
   const form = html("form", { class: "card alone" },
     html("h1", {}, "This server needs a token"),
-    note("Any token shows how the models are doing. ", html("code", {}, "predict"), " adds what they have learnt, and ",
+    note("Any token shows how the models are doing. The scope ", html("code", {}, "predict"), " adds what they have learnt, and ",
       html("code", {}, "admin"), " the dead letters. It is kept until this tab closes."),
     !isSecureContext && html("p", { class: "banner warn" }, "This connection has no TLS, so the token crosses the network in plain text."),
     refusal !== "" && html("p", { class: "banner bad", role: "alert" }, `Refused: ${refusal}`),
