@@ -43,7 +43,7 @@ final class DemoCommand extends Subcommand {
     private static final int TEST_ROWS = 500;
 
     /** Few, so that the boundary forms slowly enough to be watched. */
-    private static final int SPIRAL_BATCH = 2;
+    private static final int SPIRAL_BATCH = 3;
 
     private final DemoDemand demand = new DemoDemand();
     private final DemoSpirals spirals = new DemoSpirals();

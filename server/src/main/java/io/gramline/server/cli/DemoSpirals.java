@@ -10,7 +10,7 @@ final class DemoSpirals {
     static final String MODEL = "spirals";
 
     private static final List<String> ARMS = List.of("north", "south");
-    private static final double WINDING = 4 * Math.PI, SCATTER = 0.035;
+    private static final double WINDING = 3.2 * Math.PI, SCATTER = 0.045;
     private static final long SAMPLES_A_TURN = 700;
 
     private final Random random = new Random(2);

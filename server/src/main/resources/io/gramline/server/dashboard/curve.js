@@ -17,7 +17,7 @@ const STOPS = 90;
 const MOST_CLASSES = 8;
 
 /** How a support point looks, by its nearness to the held values. @param {number} near */
-export const emphasis = (near) => ({ radius: 2 + 1.3 * near, opacity: 0.16 + 0.84 * near });
+export const emphasis = (near) => ({ radius: 2 + 1.3 * near, opacity: 0.2 + 0.8 * near });
 
 /** @param {string[]} classes @returns {Picture["legend"]} */
 export const classLegend = (classes) => classes.slice(0, MOST_CLASSES).map((name, i) => [`dot ${classTone(i)}`, name]);

@@ -43,7 +43,7 @@ export function deadLettersCard(subject) {
 /** @param {DeadLetter} letter */
 function entry(letter) {
   const record = letter.sample
-    ? JSON.stringify(letter.sample)
+    ? JSON.stringify(Object.fromEntries(Object.entries(letter.sample).filter(([, value]) => value?.length !== 0)))
     : new TextDecoder().decode(Uint8Array.from(atob(letter.value), (byte) => byte.charCodeAt(0)));
   return html("li", {},
     html("b", {}, letter.reason),

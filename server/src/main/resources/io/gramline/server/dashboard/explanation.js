@@ -52,7 +52,7 @@ export async function explanation(question, tries = TRIES) {
     label !== undefined && probabilities(prediction, info.classes),
     prediction.unknownFeatures.length > 0 &&
       html("p", { class: "banner warn" }, `The model could not use: ${prediction.unknownFeatures.join(", ")}`),
-    table("effects", ["Against its other values", "", label === undefined ? "Effect" : "Effect, % points"],
+    table("effects", ["Feature, against its other values", "", label === undefined ? "Effect" : "Effect, % points"],
       leading.map(({ name }, i) => [`${name} = ${valueOf(row, name) ?? "missing"}`, ...signedBar(effects[i], effects)])),
     table("neighbours", ["Nearest support points", "Label"], neighbours.map(({ point }) => [describe(point), format.value(point.label)])),
     kernelSum(why.explanations[0], describe, spell),

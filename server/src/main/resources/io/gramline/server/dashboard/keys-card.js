@@ -27,8 +27,8 @@ export function keysCard(model) {
       ageOf(info),
     ]);
     show(list, rows.length
-      ? table("keys", ["Key", "Health", "Recent error", "Baseline", "Samples", "Snapshot age"], rows)
+      ? table("keys", ["Key", "Health", "Error", "Baseline", "Samples", "Snapshot age"], rows)
       : note("No key holds that text."));
   }
-  return { element: card("keys", "Keys", "Each has a learner of its own.", search, list, pages.element), refresh };
+  return { element: card("keys", "Keys", "Each has a learner of its own. Errors are recent ones.", search, list, pages.element), refresh };
 }

@@ -6,6 +6,9 @@ const VALUES_A_CALL = 20_000;
 /** The share of points at each end that a range leaves out, so that one wild value does not flatten a chart. */
 const TAIL = 0.005;
 
+/** Points count as near within this squared share of the ranges, or if they are among this share of the nearest. */
+const NEAR = { distance: 0.003, share: 0.04 };
+
 /** How many rows to ask for. @param {number} wanted @param {ModelInfo} info */
 export const affordable = (wanted, info) =>
   Math.min(wanted, Math.max(16, Math.floor(VALUES_A_CALL / (info.features.length + info.classes.length))));
@@ -54,5 +57,9 @@ export function nearness(support, features, row) {
       return (relevance / total) * gap * gap || 0;
     };
   });
-  return (point) => Math.exp(-80 * measures.reduce((sum, measure) => sum + measure(point), 0));
+  /** @param {SupportPoint} point */
+  const distance = (point) => measures.reduce((sum, measure) => sum + measure(point), 0);
+  const distances = support.map(distance).sort((a, b) => a - b);
+  const reach = Math.max(NEAR.distance, distances[Math.floor(NEAR.share * distances.length)] ?? 0);
+  return (point) => Math.exp(-distance(point) / reach);
 }

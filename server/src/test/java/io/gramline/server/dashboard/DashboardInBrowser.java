@@ -12,6 +12,7 @@ import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -241,6 +242,26 @@ class DashboardInBrowser {
         browser.find(".trial option[value='output 1']").click();
         patiently()
                 .untilAsserted(() -> assertThat(browser.texts(".answer strong")).containsExactly("7"));
+    }
+
+    @Test
+    void aWideModelIsShownAtItsPinnedVersion() throws Exception {
+        LiveServer.call("models create wide " + LiveServer.LINEAR).succeeds();
+        Random random = new Random(2);
+        IntFunction<JsonObject> row = i -> JsonObject.of(
+                "model", "wide", "vector", random.doubles(500).boxed().toList(), "label", i);
+        learn(60, row);
+        String version = Calls.get("/v1/models/wide").getString("version");
+        LiveServer.call("models pin wide " + version).succeeds();
+        learn(5, row);
+        open(LiveServer.httpUrl(), "wide");
+        browser.sees(
+                "main",
+                "500 features · 60 samples",
+                "Version " + version + " is served",
+                "pinned",
+                "The other features are held");
+        browser.sees(".result", "Nearest support points");
     }
 
     @Test
