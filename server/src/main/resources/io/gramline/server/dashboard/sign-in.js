@@ -7,6 +7,7 @@ export function signIn(refusal, onGiven) {
   // It has no name, so that no submission of the form can carry it.
   const token = html("input", {
     type: "password",
+    autocomplete: "off",
     required: true,
     autofocus: true,
     pattern: "\\s*[!-~]+\\s*",
