@@ -54,7 +54,7 @@ public class CorruptedTaskTest {
     @SuppressWarnings("ImmutableEnumChecker") // Kafka Streams makes the producer, so only static state reaches it.
     enum Fault {
         ROUTING(3000),
-        LOGGING(3000),
+        LOGGING(30),
         AFTER_COMMIT(2),
         /** No timeout, but what one has been seen to lead to. */
         SKIPPED_INPUT(3000);
@@ -80,7 +80,11 @@ public class CorruptedTaskTest {
                 @Override
                 public Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record, Callback callback) {
                     try {
-                        (record.topic().endsWith("-repartition") ? Fault.ROUTING : Fault.LOGGING).pass();
+                        if (record.topic().endsWith("-repartition")) {
+                            Fault.ROUTING.pass();
+                        } else if (record.topic().endsWith("-changelog")) {
+                            Fault.LOGGING.pass();
+                        }
                     } catch (TimeoutException e) {
                         callback.onCompletion(null, e);
                         return null;

@@ -103,8 +103,7 @@ public final class Learners implements AutoCloseable {
         defaults.put(StreamsConfig.POLL_MS_CONFIG, 10);
         // No order holds between source topics, and checking whether to wait for one costs a third of the thread.
         defaults.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
-        // A task that waits for one of its partitions would buffer 1,000 records of each other one, whatever their
-        // size.
+        // A partition would otherwise buffer 1,000 records, whatever their size.
         defaults.put("buffered.records.per.partition", 0);
         defaults.put(StreamsConfig.STATE_CLEANUP_DELAY_MS_CONFIG, 60_000);
         // A new learner copies a large state first, and takes over at the next of these checks. A minute is the least.
@@ -123,9 +122,14 @@ public final class Learners implements AutoCloseable {
         return new StreamsConfig(clients.properties(
                 defaults,
                 Map.of(
-                        StreamsConfig.APPLICATION_ID_CONFIG, layout.topics().application(),
-                        StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2,
-                        StreamsConfig.STATE_DIR_CONFIG, options.stateDir().toString())));
+                        StreamsConfig.APPLICATION_ID_CONFIG,
+                        layout.topics().application(),
+                        StreamsConfig.PROCESSING_GUARANTEE_CONFIG,
+                        StreamsConfig.EXACTLY_ONCE_V2,
+                        StreamsConfig.PRODUCTION_EXCEPTION_HANDLER_CLASS_CONFIG,
+                        FailedWrites.class,
+                        StreamsConfig.STATE_DIR_CONFIG,
+                        options.stateDir().toString())));
     }
 
     /** A new thread starts again from the last commit, which mends all but a few causes. */
