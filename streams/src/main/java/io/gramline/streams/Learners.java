@@ -101,6 +101,7 @@ public final class Learners implements AutoCloseable {
         defaults.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 2000);
         // Ticks happen only between polls.
         defaults.put(StreamsConfig.POLL_MS_CONFIG, 10);
+        defaults.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, StoreTuning.class);
         // No order holds between source topics, and checking whether to wait for one costs a third of the thread.
         defaults.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
         // A partition would otherwise buffer 1,000 records, whatever their size.

@@ -115,6 +115,10 @@ public final class EmbeddedBroker implements AutoCloseable {
         // A write that comes while the last commit is still ending waits for it, even on a busy machine.
         config.put("add.partitions.to.txn.retry.backoff.max.ms", "10000");
 
+        // The operating system then sizes the sockets' buffers.
+        config.put("socket.send.buffer.bytes", "-1");
+        config.put("socket.receive.buffer.bytes", "-1");
+
         // These keep it small.
         config.put("log.cleaner.dedupe.buffer.size", Integer.toString(32 << 20));
         config.put("log.segment.bytes", Integer.toString(64 << 20));

@@ -11,9 +11,6 @@ import org.apache.kafka.streams.processor.api.ProcessorContext;
 
 /** One learner partition, from the opening of its store to its close. Used by one stream thread. */
 final class LearnerPartition {
-    /** With no input for this long, no label can be waiting upstream, and expiry follows the wall clock. */
-    private static final long IDLE_MS = 5000;
-
     /** Input older than this has waited for more than a commit or two. */
     private static final long BEHIND_MS = 250;
 
@@ -33,6 +30,7 @@ final class LearnerPartition {
     private final ModelCommands commands;
     private final Outbox outbox;
     private final Gaps gaps;
+    private final InputClock inputClock;
     private final int number;
     private final StatusReport status;
     private boolean hasNewInput;
@@ -54,6 +52,7 @@ final class LearnerPartition {
         intake = new Intake(store, admissions, trainer, publisher, outbox, setup, clock);
         commands = new ModelCommands(store, admissions, trainer, publisher, outbox, setup.catalog());
         gaps = setup.gaps();
+        inputClock = new InputClock(clock.getAsLong());
         number = context.taskId().partition();
         status = new StatusReport(store, outbox);
     }
@@ -79,6 +78,7 @@ final class LearnerPartition {
         sinceTick++;
         hasNewInput = true;
         lastArrivalMs = routed.getArrivedMs();
+        inputClock.read(routed, clock.getAsLong());
         pace.worked(clock.getAsLong() - lastArrivalMs);
         if (routed.hasCommand()) {
             commands.apply(routed);
@@ -105,8 +105,7 @@ final class LearnerPartition {
         store.closePages();
         sinceExpiry += sinceTick;
         if (now >= lastExpiryMs + EXPIRY_PAUSE_MS) {
-            // While behind, time is that of the input: a label that Kafka got in time is never too late.
-            intake.expire(now - lastInputMs >= IDLE_MS ? now : Math.min(now, lastArrivalMs), quota(sinceExpiry));
+            intake.expire(inputClock.time(now), quota(sinceExpiry));
             lastExpiryMs = now;
             sinceExpiry = 0;
         }

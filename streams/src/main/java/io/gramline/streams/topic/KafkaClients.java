@@ -75,6 +75,9 @@ public final class KafkaClients {
     public Map<String, Object> properties(Map<String, Object> defaults, Map<String, Object> guarantees) {
         Map<String, Object> properties = new HashMap<>(defaults);
         properties.put("enable.metrics.push", false);
+        // The operating system then sizes the sockets' buffers; Kafka's own are smaller than a batch.
+        properties.put("send.buffer.bytes", -1);
+        properties.put("receive.buffer.bytes", -1);
         properties.putAll(userProperties);
         properties.putAll(guarantees);
         properties.put("bootstrap.servers", bootstrapServers);

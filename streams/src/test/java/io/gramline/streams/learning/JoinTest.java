@@ -6,6 +6,10 @@ import static io.gramline.streams.learning.TestPartition.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.util.Values;
+import io.gramline.streams.routing.SampleRecords;
+import io.gramline.streams.topic.Format;
+import io.gramline.streams.v1.Position;
+import io.gramline.streams.v1.Source;
 import io.gramline.v1.DeadLetter;
 import io.gramline.v1.Sample;
 import io.gramline.v1.SampleCounts;
@@ -69,6 +73,24 @@ class JoinTest {
         partition.learn(List.of(label("r")));
 
         assertThat(partition.info("").getSamplesLearned()).isEqualTo(1);
+    }
+
+    @Test
+    void aRowWaitsWhileTheTopicOfItsLabelIsBehind() {
+        partition.learn(List.of(row("r")));
+        long sentMs = partition.nowMs();
+        for (int second = 1; second <= 90; second++) {
+            partition.pass(1000);
+            partition.send(row("fresh" + second));
+            partition.deliver(Format.ROUTED.write(SampleRecords.read(
+                            Source.SOURCE_PROTOBUF, (second < 90 ? row("old" + second) : label("r")).toByteArray())
+                    .setOrigin(Position.newBuilder().setTopicId(1).setOffset(second))
+                    .setArrivedMs(sentMs + second)
+                    .build()));
+            partition.settle();
+        }
+
+        assertThat(partition.info("").getCounts().getJoined()).isEqualTo(1);
     }
 
     @Test

@@ -198,6 +198,10 @@ final class TestPartition {
         processor.init(context);
     }
 
+    long nowMs() {
+        return nowMs;
+    }
+
     void pass(long millis) {
         nowMs += millis;
         context.setCurrentSystemTimeMs(nowMs);
