@@ -1,9 +1,9 @@
 package io.gramline.bench.server;
 
-import com.google.common.collect.Streams;
 import io.gramline.bench.workload.Workload;
 import io.gramline.v1.Sample;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
@@ -15,12 +15,13 @@ final class Ingestion {
     private Ingestion() {}
 
     static List<Sample> samples(String model, Workload workload, int keys) {
-        return Streams.mapWithIndex(
-                        workload.messages().limit(Math.max(DISTINCT / keys, 10) * keys),
-                        (sample, index) -> sample.toBuilder()
-                                .setModel(model)
-                                .setKey(keys == 1 ? "" : "key-" + index % keys)
-                                .build())
+        List<Sample> samples =
+                workload.messages().limit(Math.max(DISTINCT / keys, 10) * keys).toList();
+        return IntStream.range(0, samples.size())
+                .mapToObj(i -> samples.get(i).toBuilder()
+                        .setModel(model)
+                        .setKey(keys == 1 ? "" : "key-" + i % keys)
+                        .build())
                 .toList();
     }
 
