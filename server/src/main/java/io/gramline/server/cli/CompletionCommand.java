@@ -1,5 +1,6 @@
 package io.gramline.server.cli;
 
+import io.gramline.server.cli.terminal.Subcommand;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 
@@ -9,7 +10,7 @@ import picocli.CommandLine.Command;
         footer = {"%nExamples:", "  gramline completion > ~/.gramline.bash && source ~/.gramline.bash"})
 final class CompletionCommand extends Subcommand {
     @Override
-    void run() {
+    protected void run() {
         // The script loses count of arguments after an option's value, so bash is left its fallback to file names.
         out().print(AutoComplete.bash("gramline", spec.root().commandLine())
                 .replace("compopt +o default", "compopt -o default"));

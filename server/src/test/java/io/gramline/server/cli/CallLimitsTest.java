@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.gramline.server.access.Access;
 import io.gramline.server.access.Tokens;
+import io.gramline.server.cli.serve.Running;
 import io.gramline.server.limits.CallLimits;
 import io.gramline.server.limits.CallMemory;
 import io.gramline.server.limits.Lease;

@@ -2,6 +2,9 @@ package io.gramline.server.cli;
 
 import io.gramline.server.ServerOptions;
 import io.gramline.server.access.Access;
+import io.gramline.server.cli.serve.AccessOptions;
+import io.gramline.server.cli.serve.AtExit;
+import io.gramline.server.cli.serve.Running;
 import io.gramline.server.limits.CallLimits;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -10,6 +10,7 @@ import io.gramline.server.TestClient;
 import io.gramline.server.access.Access;
 import io.gramline.server.access.Tokens;
 import io.gramline.server.api.Caller;
+import io.gramline.server.cli.serve.Running;
 import io.gramline.server.limits.CallLimits;
 import io.gramline.server.metrics.Metrics;
 import io.gramline.streams.topic.KafkaClients;

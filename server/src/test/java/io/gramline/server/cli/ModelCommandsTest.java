@@ -5,6 +5,7 @@ import static io.gramline.server.cli.LiveServer.call;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.util.Values;
+import io.gramline.server.cli.client.Client;
 import io.gramline.v1.AwaitLearnedRequest;
 import io.gramline.v1.LearnRequest;
 import io.grpc.InsecureChannelCredentials;
