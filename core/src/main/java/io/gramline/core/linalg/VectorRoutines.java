@@ -96,14 +96,19 @@ final class VectorRoutines implements Routines {
 
     @Override
     public double dot(double[] a, int aAt, double[] b, int bAt, int length) {
-        DoubleVector even = broadcast(SPECIES, 0.0), odd = even;
+        DoubleVector s0 = broadcast(SPECIES, 0.0), s1 = s0, s2 = s0, s3 = s0;
         int i = 0;
-        for (; i <= length - 2 * LANES; i += 2 * LANES) {
-            even = fromArray(SPECIES, a, aAt + i).fma(fromArray(SPECIES, b, bAt + i), even);
-            odd = fromArray(SPECIES, a, aAt + i + LANES).fma(fromArray(SPECIES, b, bAt + i + LANES), odd);
+        for (; i <= length - 4 * LANES; i += 4 * LANES) {
+            s0 = fromArray(SPECIES, a, aAt + i).fma(fromArray(SPECIES, b, bAt + i), s0);
+            s1 = fromArray(SPECIES, a, aAt + i + LANES).fma(fromArray(SPECIES, b, bAt + i + LANES), s1);
+            s2 = fromArray(SPECIES, a, aAt + i + 2 * LANES).fma(fromArray(SPECIES, b, bAt + i + 2 * LANES), s2);
+            s3 = fromArray(SPECIES, a, aAt + i + 3 * LANES).fma(fromArray(SPECIES, b, bAt + i + 3 * LANES), s3);
+        }
+        for (; i <= length - LANES; i += LANES) {
+            s0 = fromArray(SPECIES, a, aAt + i).fma(fromArray(SPECIES, b, bAt + i), s0);
         }
         // reduceLanes would add in an order that depends on the JIT tier.
-        DoubleVector lanes = even.add(odd);
+        DoubleVector lanes = s0.add(s1).add(s2.add(s3));
         double sum = lanes.lane(0) + lanes.lane(1);
         if (LANES >= 4) {
             sum += lanes.lane(2) + lanes.lane(3);
