@@ -44,6 +44,14 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- Kafka and Vert.x each bring parts of Jackson, which must agree. -->
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>2.22.4</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-bom</artifactId>

@@ -16,19 +16,6 @@
     <distribution.format>tar.gz</distribution.format>
   </properties>
 
-  <dependencyManagement>
-    <dependencies>
-      <!-- Kafka and Vert.x each bring parts of Jackson, which must agree. -->
-      <dependency>
-        <groupId>com.fasterxml.jackson</groupId>
-        <artifactId>jackson-bom</artifactId>
-        <version>2.22.4</version>
-        <type>pom</type>
-        <scope>import</scope>
-      </dependency>
-    </dependencies>
-  </dependencyManagement>
-
   <dependencies>
     <dependency>
       <groupId>io.gramline</groupId>

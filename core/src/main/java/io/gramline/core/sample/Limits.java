@@ -15,6 +15,9 @@ public final class Limits {
     /** Rows in one comparison, whose result grows with their square. */
     public static final int COMPARED_ROWS = 256;
 
+    /** Levels of JSON or protobuf within each other. */
+    public static final int NESTING = 32;
+
     private Limits() {}
 
     /** Refuses a count that is over its limit. */

@@ -34,19 +34,16 @@ public final class ApiJson {
     }
 
     static <B extends Message.Builder> B parse(ByteString json, B builder) {
-        String fault = "it is not UTF-8";
         try {
-            if (json.isValidUtf8()) {
-                JsonMessages.merge(json.toStringUtf8(), builder);
-                return builder;
-            }
+            JsonMessages.merge(json, builder);
+            return builder;
         } catch (IOException e) {
-            fault = String.valueOf(e.getMessage());
+            String fault = String.valueOf(e.getMessage());
+            throw Status.INVALID_ARGUMENT
+                    .withDescription("the body is not a JSON "
+                            + builder.getDescriptorForType().getName() + ": "
+                            + fault.substring(0, Math.min(LONGEST_FAULT, fault.length())))
+                    .asRuntimeException();
         }
-        throw Status.INVALID_ARGUMENT
-                .withDescription("the body is not a JSON "
-                        + builder.getDescriptorForType().getName() + ": "
-                        + fault.substring(0, Math.min(LONGEST_FAULT, fault.length())))
-                .asRuntimeException();
     }
 }

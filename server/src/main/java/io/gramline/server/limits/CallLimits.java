@@ -13,7 +13,6 @@ import java.time.Duration;
 public record CallLimits(CallMemory memory, Duration slow, Duration idle, int connections) {
     public static final int MESSAGE_BYTES = 16 << 20;
     public static final int ROWS = 100_000;
-    public static final int NESTING = 32;
 
     /** How long the calls under way may take to end, once the server is told to stop. */
     public static final Duration DRAIN = Duration.ofSeconds(10);

@@ -6,6 +6,7 @@ import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.WireFormat;
 import io.gramline.core.sample.InvalidInputException;
+import io.gramline.core.sample.Limits;
 import java.io.IOException;
 
 /**
@@ -63,7 +64,7 @@ public final class Weights {
         };
     }
 
-    /** Marks count inside texts too, and ; and = are marks: protobuf's lenient parser has its own idea of both. */
+    /** Marks count inside texts too, which errs on the safe side. */
     public static long ofJson(ByteString json) {
         long marks = 0;
         int depth = 0;
@@ -72,7 +73,7 @@ public final class Weights {
         for (ByteString.ByteIterator bytes = json.iterator(); bytes.hasNext(); ) {
             byte next = bytes.nextByte();
             boolean opens = next == '{' || next == '[';
-            if (opens || next == ',' || next == ':' || next == ';' || next == '=') {
+            if (opens || next == ',' || next == ':') {
                 marks++;
             }
             if (inText) {
@@ -90,8 +91,8 @@ public final class Weights {
     }
 
     private static void checkNesting(int depth) {
-        if (depth > CallLimits.NESTING) {
-            throw new InvalidInputException("the request is nested more than " + CallLimits.NESTING + " levels deep");
+        if (depth > Limits.NESTING) {
+            throw new InvalidInputException("the request is nested more than " + Limits.NESTING + " levels deep");
         }
     }
 }

@@ -76,12 +76,9 @@ public final class SampleRecords {
     }
 
     private static ByteString fromJson(ByteString bytes) {
-        if (!bytes.isValidUtf8()) {
-            throw new InvalidInputException("the record is not UTF-8 text; this topic takes JSON");
-        }
         try {
             Sample.Builder sample = Sample.newBuilder();
-            JsonMessages.merge(bytes.toStringUtf8(), sample);
+            JsonMessages.merge(bytes, sample);
             return sample.build().toByteString();
         } catch (IOException e) {
             throw new InvalidInputException("the record is not the JSON of a sample: " + e.getMessage());
