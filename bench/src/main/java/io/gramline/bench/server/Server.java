@@ -1,5 +1,6 @@
 package io.gramline.bench.server;
 
+import com.google.common.primitives.Longs;
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.ListenableFuture;
 import io.gramline.bench.workload.Programs;
@@ -62,11 +63,13 @@ final class Server implements AutoCloseable {
     /** Returns once the model is as wanted. */
     void await(String model, Predicate<ModelInfo> wanted) throws InterruptedException {
         long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
-        while (!wanted.test(show(model))) {
-            if (System.nanoTime() > deadline) {
+        for (long asked = System.nanoTime(); !wanted.test(show(model)); asked = System.nanoTime()) {
+            long answered = System.nanoTime();
+            if (answered > deadline) {
                 throw new IllegalStateException("gave up on " + show(model));
             }
-            Thread.sleep(50);
+            // Adding up thousands of keys takes time from what is being timed.
+            Thread.sleep(Longs.constrainToRange(10 * (answered - asked) / 1_000_000, 50, 250));
         }
     }
 

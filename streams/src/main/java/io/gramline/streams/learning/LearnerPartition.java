@@ -15,6 +15,7 @@ final class LearnerPartition {
     private static final long BEHIND_MS = 250;
 
     private static final int CATCH_UP_RECORDS = 2000;
+    private static final int CATCH_UP_RECORDS_PER_KEY = 16;
     private static final long CATCH_UP_MS = 1000;
 
     private static final long EXPIRY_PAUSE_MS = 100;
@@ -98,7 +99,9 @@ final class LearnerPartition {
             lastInputMs = now;
         }
         boolean behind = lastArrivalMs > 0 && lastInputMs - lastArrivalMs > BEHIND_MS && now - lastInputMs < BEHIND_MS;
-        if (behind && sinceTick < CATCH_UP_RECORDS && now < lastTickMs + CATCH_UP_MS) {
+        int batch = Math.max(
+                CATCH_UP_RECORDS, CATCH_UP_RECORDS_PER_KEY * store.keys().size());
+        if (behind && sinceTick < batch && now < lastTickMs + CATCH_UP_MS) {
             return;
         }
         lastTickMs = now;
