@@ -16,7 +16,7 @@ final class Ingestion {
 
     static List<Sample> samples(String model, Workload workload, int keys) {
         List<Sample> samples =
-                workload.messages().limit(Math.max(DISTINCT / keys, 10) * keys).toList();
+                workload.messages().limit(Math.max(DISTINCT / keys, 10L) * keys).toList();
         return IntStream.range(0, samples.size())
                 .mapToObj(i -> samples.get(i).toBuilder()
                         .setModel(model)

@@ -19,11 +19,13 @@ public final class Programs {
         return of(Stream.concat(Stream.of("bin/gramline"), Stream.of(arguments)).toArray());
     }
 
-    /** A new JVM like this one. */
+    /** A new JVM, with the options that Gramline's launcher gives for speed. */
     public static ProcessBuilder java(Class<?> main, Object argument) {
         return of(
                 Path.of(System.getProperty("java.home"), "bin", "java"),
                 "--add-modules=jdk.incubator.vector",
+                "-XX:+IgnoreUnrecognizedVMOptions",
+                "-XX:+UseTransparentHugePages",
                 "-cp",
                 System.getProperty("java.class.path"),
                 main.getName(),
