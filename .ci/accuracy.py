@@ -1,6 +1,6 @@
 """Evaluates the streams that docs/accuracy.md lists, prints its table afresh, and fails if the page no longer holds.
 
-Usage: python3 .ci/accuracy.py FOLDER_OF_CSV_FILES
+Usage: python3 .ci/accuracy.py FOLDER_OF_CSV_FILES [STREAM ...]
 """
 
 import json
@@ -51,7 +51,8 @@ def shown(value: float) -> str:
 
 
 def main() -> None:
-    streams = published_streams()
+    published = {stream.name: stream for stream in published_streams()}
+    streams = [published[name] for name in sys.argv[2:] or published]
     failures = [] if streams else ["the page has no table"]
     log_ratios = []
     with ThreadPoolExecutor(2) as pool:
