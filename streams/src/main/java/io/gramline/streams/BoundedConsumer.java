@@ -12,8 +12,11 @@ import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A consumer that bounds the bytes that one poll unpacks. Kafka limits only compressed bytes and the number of records,
- * so a small batch of large records would fill the heap.
+ * A consumer that bounds the bytes that one poll unpacks, and its wait. Kafka limits only compressed bytes and the number of
+ * records, so a small batch of large records would fill the heap.
+ *
+ * <p>Its wait counts from the end of the last poll. Ticks happen only between polls, so a thread that works through its
+ * logs would otherwise sleep for a third of its time.
  */
 class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
     static final long POLL_BYTES = 4 << 20;
@@ -49,6 +52,7 @@ class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
     }
 
     private final Meter meter;
+    private long polledNanos = System.nanoTime();
 
     BoundedConsumer(Map<String, Object> config) {
         this(config, new Meter());
@@ -62,6 +66,9 @@ class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
     @Override
     public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
         meter.bytes = 0;
-        return super.poll(timeout);
+        Duration left = timeout.minusNanos(System.nanoTime() - polledNanos);
+        ConsumerRecords<byte[], byte[]> records = super.poll(left.isNegative() ? Duration.ZERO : left);
+        polledNanos = System.nanoTime();
+        return records;
     }
 }
