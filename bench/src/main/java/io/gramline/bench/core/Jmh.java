@@ -9,6 +9,8 @@ import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.format.OutputFormatFactory;
+import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
@@ -33,21 +35,22 @@ public final class Jmh {
     }
 
     static Cost run(String method, Workload workload, List<String> javaOptions) throws RunnerException {
-        RunResult result = new Runner(new OptionsBuilder()
-                        .include(LibraryCalls.class.getName() + "." + method + "$")
-                        .param("workload", workload.spelt())
-                        .jvmArgs(javaOptions.toArray(String[]::new))
-                        .addProfiler(GCProfiler.class)
-                        .mode(Mode.AverageTime)
-                        .timeUnit(TimeUnit.MICROSECONDS)
-                        .forks(1)
-                        .warmupIterations(3)
-                        .warmupTime(TimeValue.seconds(1))
-                        .measurementIterations(ITERATIONS)
-                        .measurementTime(TimeValue.milliseconds(500))
-                        .shouldFailOnError(true)
-                        .verbosity(VerboseMode.SILENT)
-                        .build())
+        Options options = new OptionsBuilder()
+                .include(LibraryCalls.class.getName() + "." + method + "$")
+                .param("workload", workload.spelt())
+                .jvmArgs(javaOptions.toArray(String[]::new))
+                .addProfiler(GCProfiler.class)
+                .mode(Mode.AverageTime)
+                .timeUnit(TimeUnit.MICROSECONDS)
+                .forks(1)
+                .warmupIterations(3)
+                .warmupTime(TimeValue.seconds(1))
+                .measurementIterations(ITERATIONS)
+                .measurementTime(TimeValue.milliseconds(500))
+                .shouldFailOnError(true)
+                .build();
+        // JMH passes on the fork's warnings, which would land inside the table.
+        RunResult result = new Runner(options, OutputFormatFactory.createFormatInstance(System.err, VerboseMode.SILENT))
                 .runSingle();
         return new Cost(
                 result.getPrimaryResult().getStatistics().getPercentile(50),
