@@ -18,13 +18,11 @@ final class VectorProducts {
     /** With few columns, reading a from memory takes longest, and whole rows prefetch best. */
     private static final int NARROW_PANEL_DEPTH = 1024;
 
-    /**
-     * Rows that are finished before the next are begun. Narrow tiles pass over a more often, and so few of its rows stay
-     * in the L1 cache. A shallow product waits for c, and so few of its rows are prefetched well.
-     */
-    private static final int BAND_ROWS = 8;
+    /** Narrow tiles pass over a more often, so they finish a band of so few rows that it stays in the cache. */
+    private static final int BAND_ROWS = 32;
 
-    private static final int SHALLOW = 8;
+    /** A product this shallow waits for c, which is prefetched well only in bands of a few rows. */
+    private static final int SHALLOW_DEPTH = 16, SHALLOW_BAND_ROWS = 8;
 
     private VectorProducts() {}
 
@@ -45,7 +43,7 @@ final class VectorProducts {
             int columns,
             int depth) {
         int panelDepth = aDepthStep == 1 && columns <= 2 * Matrix.PADDING ? NARROW_PANEL_DEPTH : PANEL_DEPTH;
-        int bandRows = WIDE_TILES && depth > SHALLOW ? rows : BAND_ROWS;
+        int bandRows = depth <= SHALLOW_DEPTH ? SHALLOW_BAND_ROWS : WIDE_TILES ? rows : BAND_ROWS;
         for (int k = 0; k == 0 || k < depth; k += panelDepth) {
             for (int i = 0; i < rows; i += bandRows) {
                 band(
