@@ -41,9 +41,9 @@ class RoutinesTest {
         assertThat(Routines.describe()).startsWith("vector path");
     }
 
-    @Property(tries = 60, seed = "1")
+    @Property(tries = 100, seed = "1")
     void bothTwinsMultiply(
-            @ForAll @IntRange(min = 1, max = 21) int rows,
+            @ForAll @IntRange(min = 1, max = 75) int rows,
             @ForAll @IntRange(min = 1, max = 70) int columns,
             @ForAll @IntRange(min = 1, max = 140) int depth,
             @ForAll boolean transposed,
