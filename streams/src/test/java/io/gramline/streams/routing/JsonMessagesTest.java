@@ -131,6 +131,7 @@ class JsonMessagesTest {
             {"samples": [{"model": {}}]}        | `model` must be text
             {"samples": [[1, 2]]}               | must be an object
             {"samples": [{"vector": [1,         | end-of-input
+            {"samples": [                       | ends too early
             {"sample": []}                      | sample
             {"samples": []} {"samples": []}     | one at a time
             []                                  | must be an object
