@@ -123,11 +123,14 @@ final class Load implements AutoCloseable {
         }
         LearnRequest.Builder request = LearnRequest.newBuilder();
         batch.forEach(sample -> request.addSamples(sample.toBuilder().setId(call + "-" + request.getSamplesCount())));
-        // Every fifth call first gets too little time, so that most of those are written twice.
-        Duration deadline = Duration.ofMillis(call % 5 == 0 ? 3 : 3000);
-        while (!answers(request.build(), deadline) && !Thread.currentThread().isInterrupted()) {
+        if (call % 5 == 0) {
+            // A fast machine answers even this in time, so the answer counts as lost either way.
+            answers(request.build(), Duration.ofMillis(3));
             retries++;
-            deadline = Duration.ofSeconds(3);
+        }
+        while (!answers(request.build(), Duration.ofSeconds(3))
+                && !Thread.currentThread().isInterrupted()) {
+            retries++;
             LockSupport.parkNanos(PAUSE.toNanos());
         }
     }
