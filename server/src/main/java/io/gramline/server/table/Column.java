@@ -6,4 +6,4 @@ package io.gramline.server.table;
  * @param place where the file has it, from 0
  * @param name as the model spells it
  */
-record Column(int place, String name, Role role, NumberColumn numbers, DateColumn dates) {}
+record Column(int place, String name, Role role, NumberColumn numbers, DateColumn dates, WordColumn words) {}

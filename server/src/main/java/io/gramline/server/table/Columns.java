@@ -18,6 +18,7 @@ final class Columns {
     private final boolean learning;
     private final Map<String, String> knownByFoldedName = new HashMap<>();
     private final Map<Integer, Role> chosen = new HashMap<>();
+    private final Set<Integer> asTyped = new HashSet<>();
     private final List<Integer> targets = new ArrayList<>();
     private final List<NumberColumn> numbers = new ArrayList<>();
     private final List<Column> all = new ArrayList<>();
@@ -30,7 +31,7 @@ final class Columns {
         known.roles().keySet().stream()
                 .filter(name -> !exact.contains(name))
                 .forEach(name -> knownByFoldedName.put(Cells.fold(name), name));
-        choices.categorical().forEach(name -> choose(name, Role.CATEGORY, "--categorical"));
+        choices.categorical().forEach(name -> asTyped.add(choose(name, Role.CATEGORY, "--categorical")));
         choices.ignored().forEach(name -> choose(name, Role.IGNORED, "--ignore"));
         if (choices.keyColumn() != null) {
             choose(choices.keyColumn(), Role.KEY, "--key-column");
@@ -103,9 +104,23 @@ final class Columns {
             boolean knownAsDate =
                     known.roles().getOrDefault(modelName(place), Role.OPEN).hasDate();
             DateColumn dates = new DateColumn(table, place, knownAsDate, known.dateOrder());
-            all.add(new Column(place, modelName(place), roleOf(place, dates), numbers.get(place), dates));
+            Role role = roleOf(place, dates);
+            all.add(new Column(place, modelName(place), role, numbers.get(place), dates, words(place, role)));
         }
         return count > first;
+    }
+
+    private WordColumn words(int place, Role role) {
+        String name = modelName(place);
+        if (asTyped.contains(place) || (role != Role.CATEGORY && role != Role.OPEN && role != Role.TARGET)) {
+            return new WordColumn(name, List.of(), List.of());
+        }
+        return new WordColumn(
+                name,
+                role == Role.TARGET
+                        ? known.vocabulary().classes()
+                        : known.vocabulary().categories(name),
+                table.sample(place).stream().map(Table.Cell::text).toList());
     }
 
     private Set<DecimalMark> marksShown() {
@@ -155,7 +170,11 @@ final class Columns {
                     : dateOrder;
         }
         return new Layout(
-                roles, learning ? targets().stream().map(Column::name).toList() : known.targets(), task(), dateOrder);
+                roles,
+                learning ? targets().stream().map(Column::name).toList() : known.targets(),
+                task(),
+                dateOrder,
+                known.vocabulary());
     }
 
     private Task task() {

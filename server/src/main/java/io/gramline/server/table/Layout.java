@@ -28,12 +28,19 @@ public final class Layout {
     private final List<String> targets;
     private final Task task;
     private final @Nullable DateOrder dateOrder;
+    private final Vocabulary vocabulary;
 
-    Layout(Map<String, Role> roles, List<String> targets, Task task, @Nullable DateOrder dateOrder) {
+    Layout(
+            Map<String, Role> roles,
+            List<String> targets,
+            Task task,
+            @Nullable DateOrder dateOrder,
+            Vocabulary vocabulary) {
         this.roles = roles;
         this.targets = targets;
         this.task = task;
         this.dateOrder = dateOrder;
+        this.vocabulary = vocabulary;
     }
 
     /** The layout of a model that has only been given settings. */
@@ -63,7 +70,7 @@ public final class Layout {
             order = stored(candidate).equals(metadata.get(DATE_ORDER)) ? candidate : order;
         }
         Task task = model.hasInForce() ? model.getInForce().getTask() : settings.getTask();
-        return new Layout(roles, settings.getTargetsList(), task, order);
+        return new Layout(roles, settings.getTargetsList(), task, order, Vocabulary.of(model));
     }
 
     private static Map<String, Role> featureRoles(ModelInfo model) {
@@ -166,6 +173,10 @@ public final class Layout {
 
     Map<String, Role> roles() {
         return roles;
+    }
+
+    Vocabulary vocabulary() {
+        return vocabulary;
     }
 
     Task task() {

@@ -148,10 +148,13 @@ public final class RowReader {
                     ? null
                     : Value.newBuilder().setNumberValue(number).build();
         }
-        String name = Cells.isBoolean(cell) ? cell.toLowerCase(Locale.ROOT) : cell;
-        return Cells.isMissing(cell)
-                ? null
-                : Value.newBuilder().setStringValue(name).build();
+        if (Cells.isMissing(cell)) {
+            return null;
+        }
+        String name = Cells.isBoolean(cell)
+                ? cell.toLowerCase(Locale.ROOT)
+                : target.words().read(cell, line, notes);
+        return Value.newBuilder().setStringValue(name).build();
     }
 
     private FileRow withFeatures(Line line, Value label) {
@@ -180,7 +183,7 @@ public final class RowReader {
             if (!read && widths[column.place()] > 0 && !Cells.isMissing(cell)) {
                 if (role == Role.CATEGORY || role == Role.OPEN) {
                     texts = texts == null ? new String[numbers.length] : texts;
-                    texts[at] = cell;
+                    texts[at] = column.words().read(cell, line.number(), notes);
                     read = true;
                 } else {
                     stray(column, cell, line.number());

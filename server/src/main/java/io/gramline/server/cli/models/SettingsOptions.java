@@ -30,7 +30,7 @@ public final class SettingsOptions {
     @Option(
             names = "--categorical",
             paramLabel = "COLUMN",
-            description = "Its numbers are codes for categories. May be repeated.")
+            description = "Its cells are categories just as typed, numbers too. May be repeated.")
     public List<String> categorical = new ArrayList<>();
 
     @Option(
