@@ -16,9 +16,9 @@ final class Columns {
     private final Table table;
     private final Layout known;
     private final boolean learning;
+    private final Vocabulary vocabulary;
     private final Map<String, String> knownByFoldedName = new HashMap<>();
     private final Map<Integer, Role> chosen = new HashMap<>();
-    private final Set<Integer> asTyped = new HashSet<>();
     private final List<Integer> targets = new ArrayList<>();
     private final List<NumberColumn> numbers = new ArrayList<>();
     private final List<Column> all = new ArrayList<>();
@@ -31,7 +31,9 @@ final class Columns {
         known.roles().keySet().stream()
                 .filter(name -> !exact.contains(name))
                 .forEach(name -> knownByFoldedName.put(Cells.fold(name), name));
-        choices.categorical().forEach(name -> asTyped.add(choose(name, Role.CATEGORY, "--categorical")));
+        Set<String> asTyped = new HashSet<>();
+        choices.categorical().forEach(name -> asTyped.add(modelName(choose(name, Role.CATEGORY, "--categorical"))));
+        vocabulary = known.vocabulary().alsoAsTyped(asTyped);
         choices.ignored().forEach(name -> choose(name, Role.IGNORED, "--ignore"));
         if (choices.keyColumn() != null) {
             choose(choices.keyColumn(), Role.KEY, "--key-column");
@@ -112,14 +114,13 @@ final class Columns {
 
     private WordColumn words(int place, Role role) {
         String name = modelName(place);
-        if (asTyped.contains(place) || (role != Role.CATEGORY && role != Role.OPEN && role != Role.TARGET)) {
+        if (vocabulary.asTyped().contains(name)
+                || (role != Role.CATEGORY && role != Role.OPEN && role != Role.TARGET)) {
             return new WordColumn(name, List.of(), List.of());
         }
         return new WordColumn(
                 name,
-                role == Role.TARGET
-                        ? known.vocabulary().classes()
-                        : known.vocabulary().categories(name),
+                role == Role.TARGET ? vocabulary.classes() : vocabulary.categories(name),
                 table.sample(place).stream().map(Table.Cell::text).toList());
     }
 
@@ -174,7 +175,7 @@ final class Columns {
                 learning ? targets().stream().map(Column::name).toList() : known.targets(),
                 task(),
                 dateOrder,
-                known.vocabulary());
+                vocabulary);
     }
 
     private Task task() {

@@ -123,6 +123,7 @@ public final class Layout {
         if (dateOrder != null) {
             declared.putMetadata(DATE_ORDER, stored(dateOrder));
         }
+        vocabulary.declareIn(declared);
         return declared.build();
     }
 

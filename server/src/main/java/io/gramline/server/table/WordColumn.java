@@ -38,6 +38,7 @@ final class WordColumn {
                         usualByFolded.put(folded, common);
                     }
                 });
+        usualByFolded.values().stream().filter(alike -> alike.size() == 1).forEach(usual::addAll);
     }
 
     private static List<String> withoutSlips(Map<String, Long> counts) {
@@ -55,16 +56,12 @@ final class WordColumn {
     }
 
     String read(String cell, long line, Consumer<String> notes) {
-        if (usual.contains(cell)) {
+        if (usualByFolded.isEmpty() || usual.contains(cell)) {
             return cell;
         }
         String folded = fold(cell);
         List<String> alike = usualByFolded.getOrDefault(folded, List.of());
         if (alike.isEmpty()) {
-            return cell;
-        }
-        if (alike.equals(List.of(cell))) {
-            usual.add(cell);
             return cell;
         }
         if (noted.size() < MOST_NOTES && noted.add(folded)) {

@@ -46,6 +46,7 @@ class WordsTest {
         String file = "city,store,sold\n" + "Oslo,s,yes\n".repeat(9) + "OSLO,S,YES\n";
         Reading reading = Reading.of(file, new ColumnChoices(List.of(), "store", List.of(), List.of("city", "sold")));
         assertThat(reading.rows().get(9).values()).containsExactlyInAnyOrder("OSLO", "S", "YES");
+        assertThat(reading.then(file, true).rows()).isEqualTo(reading.rows());
         assertThat(reading.notes()).isEmpty();
     }
 
